@@ -1,0 +1,33 @@
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export type Header = [name: string, value: string];
+
+export type ResourceKind =
+  'document' | 'stylesheet' | 'script' | 'image' | 'font' | 'media' | 'data' | 'other';
+
+/** Why a response has no body, or only the start of one. */
+export type BodyGap = 'unavailable' | 'too-large' | 'truncated' | 'stream';
+
+/** One request and its response. Each hop of a redirect is an exchange of its own. */
+export interface Exchange {
+  /** Without a fragment. */
+  url: string;
+  method: string;
+  kind: ResourceKind;
+  requestHeaders: Header[];
+  requestBody?: Bytes;
+  status: number;
+  statusText: string;
+  headers: Header[];
+  /** Lower case, without parameters. */
+  mimeType: string;
+  /** The exact bytes, after any content encoding is undone. */
+  body?: Bytes;
+  gap?: BodyGap;
+  redacted?: boolean;
+  startedAt: number;
+}
+
+export function headerValue(headers: Header[], name: string): string | undefined {
+  return headers.find(([candidate]) => candidate.toLowerCase() === name)?.[1];
+}

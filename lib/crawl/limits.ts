@@ -1,0 +1,9 @@
+const MIB = 1024 * 1024;
+
+/** Set well above real use. Past one, the URL is skipped at once with its reason. */
+export const LIMITS = {
+  bodyBytes: 256 * MIB,
+  sitemapBytes: 100 * MIB,
+  redirects: 20,
+  urlLength: 8192,
+} as const;

@@ -1,0 +1,80 @@
+import type { Settings } from '../settings/table';
+import type { ExportFormat, ExportJob, Run, RunPlan } from '../store/records';
+
+export interface StartRequest extends Partial<Omit<RunPlan, 'settings'>> {
+  urls: string[];
+  /** Checked against the settings table; what is left out takes its default. */
+  settings?: Partial<Record<keyof Settings, unknown>>;
+  workflowId?: string;
+  /** Manual capture: record this open tab instead of opening the first URL. */
+  tabId?: number;
+  proxyPassword?: string;
+  /** Nobody is at the browser: prompts are logged and passed over. */
+  unattended?: boolean;
+}
+
+export interface ExportRequest {
+  runId: string;
+  format: ExportFormat;
+  layout?: Settings['layout'];
+  /** Only these captures; the whole run when left out. */
+  captureIds?: number[];
+  /** `download` saves under Downloads. `hold` leaves the files for the caller to take. */
+  delivery: 'download' | 'hold';
+}
+
+/** What a crawl tab is doing at this moment. */
+export interface LiveTab {
+  tabId?: number;
+  url: string;
+  /** A data: URL, when pictures were asked for. */
+  picture?: string;
+}
+
+type OfRun<More = unknown> = { runId: string } & More;
+
+/** What the extension's own pages, and through them the command, can ask of the background. */
+export interface Commands {
+  'app.build': () => { stamp: string };
+
+  'run.start': (request: StartRequest) => Run;
+  'run.get': (request: OfRun) => Run | undefined;
+  /** Newest first. */
+  'run.list': () => Run[];
+  'run.pause': (request: OfRun) => void;
+  /** Goes on with a paused run, one that needs the user, or one that ended at its page limit. */
+  'run.resume': (
+    request: OfRun<Pick<StartRequest, 'settings' | 'unattended' | 'proxyPassword'>>,
+  ) => Run;
+  'run.stop': (request: OfRun) => void;
+  'run.cancel': (request: OfRun) => void;
+  'run.delete': (request: OfRun) => void;
+  'run.skipSite': (request: OfRun) => void;
+  'run.setConcurrency': (request: OfRun<{ concurrency: number }>) => void;
+  /** Adds an exclusion to the run and to its workflow. */
+  'run.exclude': (request: OfRun<{ pattern: string }>) => void;
+  /** Queues failed or skipped entries again. For a guarded one this is the user's approval. */
+  'run.requeue': (request: OfRun<{ keys: string[] }>) => void;
+  'run.live': (request: OfRun<{ pictures: boolean }>) => LiveTab[];
+
+  'record.captureNow': (request: OfRun) => void;
+  'record.goAutomatic': (request: OfRun) => void;
+  'record.includeDomain': (request: OfRun<{ domain: string }>) => void;
+  'record.tabState': (request: { tabId: number }) => RecordedTabState;
+
+  'export.start': (request: ExportRequest) => ExportJob;
+  'export.get': (request: { jobId: string }) => ExportJob | undefined;
+  'export.cancel': (request: { jobId: string }) => void;
+  /** Forgets a job and removes the files that it holds. */
+  'export.discard': (request: { jobId: string }) => void;
+}
+
+export type RecordedTabState = 'not-recorded' | 'out-of-scope' | 'saving' | 'saved' | 'at-limit';
+
+export type CommandName = keyof Commands;
+export type RequestOf<Name extends CommandName> = Parameters<Commands[Name]>;
+export type ReplyOf<Name extends CommandName> = ReturnType<Commands[Name]>;
+
+export type Handlers = {
+  [Name in CommandName]: (...request: RequestOf<Name>) => ReplyOf<Name> | Promise<ReplyOf<Name>>;
+};

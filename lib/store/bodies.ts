@@ -1,0 +1,49 @@
+import type { Bytes } from '../capture/exchange';
+import type { Snapshot } from '../page/snapshot/format';
+import type { Database } from './database';
+import type { Body, Capture, Hash } from './records';
+
+const ALREADY_COMPRESSED = /^(image\/(?!svg|bmp)|video\/|audio\/|font\/woff)|zip|compressed|pdf/;
+const SMALLEST_WORTH_COMPRESSING = 512;
+
+export async function sha256(bytes: Bytes): Promise<Hash> {
+  const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+export async function transform(
+  bytes: Bytes,
+  stream: CompressionStream | DecompressionStream,
+): Promise<Bytes> {
+  const writer = stream.writable.getWriter();
+  const [output] = await Promise.all([
+    new Response(stream.readable).arrayBuffer(),
+    writer.write(bytes),
+    writer.close(),
+  ]);
+  return new Uint8Array(output);
+}
+
+/** Done before a transaction, which would end at the first wait for anything but the database. */
+export async function packBody(hash: Hash, bytes: Bytes, mimeType: string): Promise<Body> {
+  const size = bytes.length;
+  if (size >= SMALLEST_WORTH_COMPRESSING && !ALREADY_COMPRESSED.test(mimeType)) {
+    const data = await transform(bytes, new CompressionStream('gzip'));
+    if (data.length < size * 0.9) return { hash, size, data, compressed: true };
+  }
+  return { hash, size, data: bytes, compressed: false };
+}
+
+export async function unpackBody({ data, compressed }: Body): Promise<Bytes> {
+  return compressed ? transform(data, new DecompressionStream('gzip')) : data;
+}
+
+export async function readBody(db: Database, hash: Hash): Promise<Bytes> {
+  const body = await db.bodies.get(hash);
+  if (!body) throw new Error(`The stored body ${hash} is missing.`);
+  return unpackBody(body);
+}
+
+export async function readSnapshot(db: Database, page: Pick<Capture, 'body'>): Promise<Snapshot> {
+  return JSON.parse(new TextDecoder().decode(await readBody(db, page.body)));
+}

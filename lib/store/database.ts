@@ -1,0 +1,44 @@
+import { Dexie, type EntityTable, type Table } from 'dexie';
+import type {
+  Body,
+  BodyUse,
+  Capture,
+  Entry,
+  ExportJob,
+  Hash,
+  LogLine,
+  PrivateValue,
+  Run,
+  StoredResponse,
+  Workflow,
+} from './records';
+
+export class Database extends Dexie {
+  declare workflows: Table<Workflow, string>;
+  declare runs: Table<Run, string>;
+  declare entries: Table<Entry, [runId: string, key: string]>;
+  declare captures: EntityTable<Capture, 'id'>;
+  declare responses: EntityTable<StoredResponse, 'id'>;
+  declare bodies: Table<Body, Hash>;
+  declare bodyUses: Table<BodyUse, [runId: string, hash: Hash]>;
+  declare log: EntityTable<LogLine, 'id'>;
+  declare privateValues: Table<PrivateValue, [owner: string, name: string]>;
+  declare exportJobs: Table<ExportJob, string>;
+
+  constructor(name = 'dragline') {
+    // Strict durability: a commit is on disk before a page is reported as captured.
+    super(name, { chromeTransactionDurability: 'strict', cache: 'disabled' });
+    this.version(1).stores({
+      workflows: 'id',
+      runs: 'id, createdAt',
+      entries: '[runId+key], [runId+outcome+order]',
+      captures: '++id, runId, [runId+key]',
+      responses: '++id, runId, [runId+url]',
+      bodies: 'hash',
+      bodyUses: '[runId+hash], hash',
+      log: '++id, runId',
+      privateValues: '[owner+name]',
+      exportJobs: 'id, runId',
+    });
+  }
+}

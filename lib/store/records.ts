@@ -1,0 +1,186 @@
+import type { Bytes, Exchange } from '../capture/exchange';
+import type { LinkSource, PostBody } from '../crawl/link';
+import type { Reason } from '../crawl/reasons';
+import type { RunStatus } from '../run/status';
+import type { Settings } from '../settings/table';
+
+/** Lower-case hexadecimal SHA-256: the key of a body. */
+export type Hash = string;
+
+export type ExportFormat = 'zip' | 'wacz' | 'warc' | 'msi' | 'csv' | 'html';
+
+export type ApiKind = 'openapi' | 'swagger' | 'graphql';
+
+/** Where finished files are sent. Its keys are in the private store. */
+export interface UploadTarget {
+  id: string;
+  endpoint: string;
+  region: string;
+  bucket: string;
+  prefix: string;
+}
+
+/** What to capture and what to do with it: a workflow holds one, and each run a copy. */
+export interface RunPlan {
+  name: string;
+  urls: string[];
+  manual: boolean;
+  settings: Settings;
+  /** Written when the run ends, into `folder` under Downloads. */
+  formats: ExportFormat[];
+  folder: string;
+  upload?: UploadTarget;
+}
+
+export interface Workflow extends RunPlan {
+  id: string;
+  createdAt: number;
+  schedule?: { every: 'hour' | 'day' | 'week'; nextAt: number };
+}
+
+/** Start URLs that share one scope. */
+export interface Site {
+  startUrls: string[];
+  /** Where a start URL's redirect to https or to its www twin led. */
+  aliases: string[];
+  /** Its robots.txt and sitemaps have been read. */
+  surveyed?: boolean;
+}
+
+export type Outcome = 'queued' | 'captured' | 'skipped' | 'failed';
+
+/** URLs in scope by outcome; `versions` counts captures, `bytes` their bodies before compression. */
+export type Counts = Record<Outcome | 'versions' | 'bytes', number>;
+
+/** Something that the user should know about a run, as a sentence that says what to do. */
+export interface Notice {
+  kind: 'page-limit' | 'sign-in' | 'prompt' | 'interrupted' | 'storage' | 'error' | 'hint';
+  text: string;
+  /** The tab that waits for the user. */
+  tabId?: number;
+}
+
+export interface Run extends RunPlan {
+  id: string;
+  workflowId?: string;
+  status: RunStatus;
+  /** Stop was pressed, so the run ends as Stopped. */
+  stopRequested?: boolean;
+  unattended: boolean;
+  sites: Site[];
+  /** Index of the site being captured. */
+  site: number;
+  counts: Counts;
+  notices: Notice[];
+  createdAt: number;
+  startedAt?: number;
+  endedAt?: number;
+  draglineVersion: string;
+  browserVersion: string;
+}
+
+/** One URL of a run: its place in the queue, and then how it ended. */
+export interface Entry {
+  runId: string;
+  /** The URL's identity, which holds no secret. */
+  key: string;
+  /** Redacted. When that changed it, the usable URL is in the private store. */
+  url: string;
+  post?: PostBody;
+  /** Order of discovery. */
+  order: number;
+  site: number;
+  depth: number;
+  source: LinkSource;
+  foundOn?: string;
+  outcome: Outcome;
+  reason?: Reason;
+  detail?: string;
+  /** The user lifted the guard for it. */
+  approved?: boolean;
+  tries: number;
+  status?: number;
+  finalUrl?: string;
+  /** The key of `finalUrl`, when that is another entry's. */
+  finalKey?: string;
+  title?: string;
+  api?: ApiKind;
+}
+
+/** One kept version of a page, or a linked document. */
+export interface Capture {
+  id: number;
+  runId: string;
+  /** Its entry's key. */
+  key: string;
+  /** Where the browser ended up. */
+  url: string;
+  /** From 1. */
+  version: number;
+  kind: 'page' | 'file';
+  /** A page's `Snapshot` as JSON, or a file's bytes. */
+  body: Hash;
+  mimeType: string;
+  size: number;
+  title: string;
+  status: number;
+  capturedAt: number;
+  /** Percent, from the nearest earlier version. */
+  difference?: number;
+  screenshot?: Hash;
+  note?: string;
+  /** URLs that were still loading, or whose responses could not be had. */
+  missing?: string[];
+}
+
+/** A redacted exchange. The same answer to the same request is stored once in a run. */
+export interface StoredResponse extends Omit<Exchange, 'body'> {
+  id: number;
+  runId: string;
+  /** The capture that first loaded it. */
+  captureId: number;
+  body?: Hash;
+  size: number;
+}
+
+export interface Body {
+  hash: Hash;
+  /** Before compression. */
+  size: number;
+  /** Gzip when `compressed`. */
+  data: Bytes;
+  compressed: boolean;
+}
+
+/** A run's claim on a body. A body goes when its last claim does. */
+export interface BodyUse {
+  hash: Hash;
+  runId: string;
+}
+
+export interface LogLine {
+  id: number;
+  runId: string;
+  at: number;
+  level: 'info' | 'warning' | 'error';
+  text: string;
+}
+
+/** What must stay usable and must not be exported. `owner` is a run, workflow or upload target. */
+export interface PrivateValue {
+  owner: string;
+  name: string;
+  value: unknown;
+}
+
+export interface ExportJob {
+  id: string;
+  runId: string;
+  format: ExportFormat;
+  state: 'writing' | 'uploading' | 'done' | 'failed' | 'cancelled';
+  done: number;
+  total: number;
+  files: { name: string; size: number }[];
+  error?: string;
+  createdAt: number;
+}

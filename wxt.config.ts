@@ -1,0 +1,32 @@
+import { defineConfig } from 'wxt';
+import { MANIFEST_KEY } from './lib/browser/identity';
+
+export default defineConfig({
+  manifestVersion: 3,
+  imports: false,
+  modules: ['@wxt-dev/webextension-polyfill'],
+  manifest: {
+    name: 'Dragline',
+    key: MANIFEST_KEY,
+    minimum_chrome_version: '125',
+    incognito: 'not_allowed',
+    permissions: [
+      'alarms',
+      'debugger',
+      'declarativeNetRequestWithHostAccess',
+      'downloads',
+      'offscreen',
+      'scripting',
+      'sidePanel',
+      'storage',
+      'tabGroups',
+      'tabs',
+      'unlimitedStorage',
+      'webNavigation',
+    ],
+    host_permissions: ['<all_urls>'],
+    content_security_policy: {
+      extension_pages: "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'",
+    },
+  },
+});
