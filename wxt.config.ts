@@ -1,10 +1,12 @@
 import { defineConfig } from 'wxt';
 import { MANIFEST_KEY } from './lib/browser/identity';
+import { sourceStamp } from './scripts/source-stamp';
 
 export default defineConfig({
   manifestVersion: 3,
   imports: false,
   modules: ['@wxt-dev/webextension-polyfill'],
+  vite: () => ({ define: { __BUILD_STAMP__: JSON.stringify(sourceStamp()) } }),
   manifest: {
     name: 'Dragline',
     key: MANIFEST_KEY,

@@ -1,0 +1,30 @@
+/** For every browser that the command starts: no first-run screens, no calls home. */
+const ALWAYS = [
+  '--enable-unsafe-extension-debugging',
+  '--no-first-run',
+  '--no-default-browser-check',
+  '--disable-search-engine-choice-screen',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-component-extensions-with-background-pages',
+  '--disable-default-apps',
+  '--disable-sync',
+  '--disable-breakpad',
+  '--hide-crash-restore-bubble',
+  // A keyring would ask for its password with nobody there. Headed runs must match, or they could
+  // not read each other's cookies.
+  '--password-store=basic',
+  '--use-mock-keychain',
+];
+
+const HEADLESS = ['--headless', '--mute-audio', '--window-size=1280,900'];
+
+export function chromiumFlags({ profile, headed }: { profile: string; headed: boolean }): string[] {
+  return [
+    ...ALWAYS,
+    ...(headed ? [] : HEADLESS),
+    // Chromium refuses to start as root with its sandbox on.
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    `--user-data-dir=${profile}`,
+  ];
+}
