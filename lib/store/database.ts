@@ -1,4 +1,5 @@
 import { Dexie, type EntityTable, type Table } from 'dexie';
+import type { SearchSegment, SearchShard } from '../library/search/segment';
 import type {
   Body,
   BodyUse,
@@ -24,6 +25,8 @@ export class Database extends Dexie {
   declare log: EntityTable<LogLine, 'id'>;
   declare privateValues: Table<PrivateValue, [owner: string, name: string]>;
   declare exportJobs: Table<ExportJob, string>;
+  declare searchSegments: EntityTable<SearchSegment, 'id'>;
+  declare searchShards: Table<SearchShard, [shard: number, runId: string, segmentId: number]>;
 
   constructor(name = 'dragline') {
     // Strict durability: a commit is on disk before a page is reported as captured.
@@ -39,6 +42,8 @@ export class Database extends Dexie {
       log: '++id, runId',
       privateValues: '[owner+name]',
       exportJobs: 'id, runId',
+      searchSegments: '++id, runId',
+      searchShards: '[shard+runId+segmentId], segmentId',
     });
   }
 }
