@@ -1,0 +1,77 @@
+import { X } from 'lucide-preact';
+import type { VNode } from 'preact';
+import browser from 'webextension-polyfill';
+import { send } from '../../lib/protocol/transport';
+import type { ExportJob } from '../../lib/store/records';
+import { Banner, ErrorBanner } from '../controls/banner';
+import { Button } from '../controls/button';
+import { Progress } from '../controls/progress';
+import { db } from '../database';
+import { formatSize } from '../format';
+import { useAction } from '../use-action';
+import { useLive } from '../use-live';
+
+function Job({ job }: { job: ExportJob }): VNode {
+  const action = useAction();
+  const format = job.format.toUpperCase();
+  const order = (command: 'export.cancel' | 'export.discard') => () =>
+    action.run(() => send(command, { jobId: job.id }));
+
+  if (job.state === 'writing' || job.state === 'uploading') {
+    const doing = `${job.state === 'writing' ? 'Writing' : 'Uploading'} ${format}`;
+    return (
+      <div class="row">
+        <div class="stack tight grow">
+          <span class="small">{doing}…</span>
+          <Progress label={doing} value={job.done} total={job.total} />
+          <ErrorBanner error={action.error} />
+        </div>
+        <Button variant="quiet" icon={X} label="Cancel export" onClick={order('export.cancel')} />
+      </div>
+    );
+  }
+
+  const failed = job.state === 'failed';
+  return (
+    <Banner
+      tone={failed ? 'danger' : 'good'}
+      actions={
+        <>
+          {!failed && (
+            <Button size="small" onClick={() => browser.downloads.showDefaultFolder()}>
+              Open Downloads
+            </Button>
+          )}
+          <Button size="small" variant="quiet" onClick={order('export.discard')}>
+            Dismiss
+          </Button>
+        </>
+      }
+    >
+      {failed && <p>{`${format} export failed: ${job.error}`}</p>}
+      {job.files.map((file) => (
+        <p key={file.name}>
+          Saved <strong>{file.name}</strong> ({formatSize(file.size)})
+        </p>
+      ))}
+      {action.error}
+    </Banner>
+  );
+}
+
+/** A run's exports that are under way or failed, and the last that succeeded. */
+export function ExportJobs({ runId }: { runId: string }): VNode | null {
+  const jobs = useLive(() => db.exportJobs.where({ runId }).sortBy('createdAt'), [runId]) ?? [];
+  const lastDone = jobs.findLast((job) => job.state === 'done');
+  const shown = jobs.filter(
+    (job) => job === lastDone || (job.state !== 'done' && job.state !== 'cancelled'),
+  );
+  if (shown.length === 0) return null;
+  return (
+    <div class="stack">
+      {shown.map((job) => (
+        <Job key={job.id} job={job} />
+      ))}
+    </div>
+  );
+}
