@@ -1,7 +1,11 @@
 import { defineBackground } from 'wxt/utils/define-background';
+import { uploadHandlers } from '../lib/export/upload/handlers';
 import { BUILD_STAMP } from '../lib/protocol/build-stamp';
 import { serve } from '../lib/protocol/transport';
+import { Database } from '../lib/store/database';
 
 export default defineBackground(() => {
+  const db = new Database();
   serve({ 'app.build': () => ({ stamp: BUILD_STAMP }) });
+  serve(uploadHandlers(db));
 });

@@ -1,5 +1,12 @@
 import type { Settings } from '../settings/table';
-import type { ExportFormat, ExportJob, Run, RunPlan } from '../store/records';
+import type {
+  ExportFormat,
+  ExportJob,
+  Run,
+  RunPlan,
+  UploadKeys,
+  UploadTarget,
+} from '../store/records';
 
 export interface StartRequest extends Partial<Omit<RunPlan, 'settings'>> {
   urls: string[];
@@ -67,6 +74,13 @@ export interface Commands {
   'export.cancel': (request: { jobId: string }) => void;
   /** Forgets a job and removes the files that it holds. */
   'export.discard': (request: { jobId: string }) => void;
+
+  /** The keys hold for this id, endpoint and bucket only. */
+  'upload.setKeys': (request: { target: UploadTarget } & UploadKeys) => void;
+  'upload.hasKeys': (request: { target: UploadTarget }) => boolean;
+  'upload.forgetKeys': (request: { targetId: string }) => void;
+  /** Fails, with the cause, unless the saved keys may write to the target. */
+  'upload.check': (request: { target: UploadTarget }) => void;
 }
 
 export type RecordedTabState = 'not-recorded' | 'out-of-scope' | 'saving' | 'saved' | 'at-limit';

@@ -20,6 +20,12 @@ export interface UploadTarget {
   prefix: string;
 }
 
+export interface UploadKeys {
+  accessKeyId: string;
+  secretAccessKey: string;
+  sessionToken?: string;
+}
+
 /** What to capture and what to do with it: a workflow holds one, and each run a copy. */
 export interface RunPlan {
   name: string;
