@@ -26,6 +26,14 @@ export default defineConfig({
       'unlimitedStorage',
       'webNavigation',
     ],
+    optional_permissions: ['history'],
+    commands: {
+      'start-stop': {
+        description: 'Start or stop capture',
+        suggested_key: { default: 'Alt+Shift+D' },
+      },
+      'capture-now': { description: 'Capture now', suggested_key: { default: 'Alt+Shift+S' } },
+    },
     host_permissions: ['<all_urls>'],
     content_security_policy: {
       extension_pages: "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'",

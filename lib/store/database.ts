@@ -33,8 +33,8 @@ export class Database extends Dexie {
     super(name, { chromeTransactionDurability: 'strict', cache: 'disabled' });
     this.version(1).stores({
       workflows: 'id',
-      runs: 'id, createdAt',
-      entries: '[runId+key], [runId+outcome+order]',
+      runs: 'id, createdAt, status',
+      entries: '[runId+key], [runId+outcome+order], [runId+reason]',
       captures: '++id, runId, [runId+key]',
       responses: '++id, runId, [runId+url]',
       bodies: 'hash',

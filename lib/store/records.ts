@@ -41,7 +41,14 @@ export interface RunPlan {
 export interface Workflow extends RunPlan {
   id: string;
   createdAt: number;
-  schedule?: { every: 'hour' | 'day' | 'week'; nextAt: number };
+  schedule?: Schedule;
+}
+
+export interface Schedule {
+  every: 'hour' | 'day' | 'week';
+  nextAt: number;
+  /** Why the last scheduled run did not start. */
+  problem?: string;
 }
 
 /** Start URLs that share one scope. */
