@@ -1,12 +1,6 @@
+import type { HeldFileName } from '../browser/downloads';
 import type { Settings } from '../settings/table';
-import type {
-  ExportFormat,
-  ExportJob,
-  Run,
-  RunPlan,
-  UploadKeys,
-  UploadTarget,
-} from '../store/records';
+import type { ExportJob, Run, RunPlan, UploadKeys, UploadTarget } from '../store/records';
 
 export interface StartRequest extends Partial<Omit<RunPlan, 'settings'>> {
   urls: string[];
@@ -20,15 +14,10 @@ export interface StartRequest extends Partial<Omit<RunPlan, 'settings'>> {
   unattended?: boolean;
 }
 
-export interface ExportRequest {
-  runId: string;
-  format: ExportFormat;
-  layout?: Settings['layout'];
-  /** Only these captures; the whole run when left out. */
-  captureIds?: number[];
-  /** `download` saves under Downloads. `hold` leaves the files for the caller to take. */
-  delivery: 'download' | 'hold';
-}
+export type ExportRequest = Pick<
+  ExportJob,
+  'runId' | 'format' | 'layout' | 'captureIds' | 'delivery' | 'folder' | 'upload'
+>;
 
 /** What a crawl tab is doing at this moment. */
 export interface LiveTab {
@@ -72,8 +61,12 @@ export interface Commands {
   'export.start': (request: ExportRequest) => ExportJob;
   'export.get': (request: { jobId: string }) => ExportJob | undefined;
   'export.cancel': (request: { jobId: string }) => void;
+  /** Repeats a failed upload, to `upload` if the target has been corrected since. */
+  'export.upload': (request: { jobId: string; upload?: UploadTarget }) => void;
   /** Forgets a job and removes the files that it holds. */
   'export.discard': (request: { jobId: string }) => void;
+  /** Asked by the background, and answered by Chromium's offscreen document. */
+  'offscreen.fileUrl': (request: HeldFileName) => string;
 
   /** The keys hold for this id, endpoint and bucket only. */
   'upload.setKeys': (request: { target: UploadTarget } & UploadKeys) => void;

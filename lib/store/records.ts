@@ -190,10 +190,24 @@ export interface ExportJob {
   id: string;
   runId: string;
   format: ExportFormat;
+  layout?: Settings['layout'];
+  /** Only these captures; the whole run when left out. */
+  captureIds?: number[];
+  /** `download` saves under Downloads. `hold` leaves the files for the caller to take. */
+  delivery: 'download' | 'hold';
+  /** Under Downloads. */
+  folder?: string;
+  upload?: UploadTarget;
   state: 'writing' | 'uploading' | 'done' | 'failed' | 'cancelled';
   done: number;
   total: number;
-  files: { name: string; size: number }[];
+  files: { name: string; size: number; saved?: boolean }[];
+  /** Its files are whole. A failed job that has this can repeat its upload. */
+  written?: boolean;
+  /** The first of the records that could not be read and were left out. */
+  problems?: string[];
+  /** How often a killed worker has cut it short. */
+  restarts?: number;
   error?: string;
   createdAt: number;
 }

@@ -1,0 +1,43 @@
+import { Dexie } from 'dexie';
+import type { Database } from '../store/database';
+import type { Body, Entry, Hash, StoredResponse } from '../store/records';
+
+const ROWS_AT_ONCE = 2000;
+
+/** A run's entries in the order of their keys, which stay put while the run goes on. */
+export async function* entriesOf(db: Database, runId: string): AsyncGenerator<Entry> {
+  let after: unknown = Dexie.minKey;
+  for (;;) {
+    const rows = await db.entries
+      .where('[runId+key]')
+      .between([runId, after], [runId, Dexie.maxKey], false)
+      .limit(ROWS_AT_ONCE)
+      .toArray();
+    yield* rows;
+    if (rows.length < ROWS_AT_ONCE) return;
+    after = rows.at(-1)?.key;
+  }
+}
+
+/** A run's responses, oldest first. Their headers are too bulky to hold all at once. */
+export async function* responsesOf(db: Database, runId: string): AsyncGenerator<StoredResponse> {
+  const ids = await db.responses.where({ runId }).primaryKeys();
+  for (let start = 0; start < ids.length; start += ROWS_AT_ONCE) {
+    const batch = ids.slice(start, start + ROWS_AT_ONCE);
+    const first = batch[0] as number;
+    const last = batch.at(-1) as number;
+    // One range is read far faster than its rows one by one, unless other runs' rows fill it.
+    const rows =
+      last - first < 2 * batch.length
+        ? await db.responses.where(':id').between(first, last, true, true).toArray()
+        : await db.responses.bulkGet(batch);
+    for (const row of rows) if (row?.runId === runId) yield row;
+  }
+}
+
+/** A body as it is stored, still compressed. */
+export async function storedBody(db: Database, hash: Hash): Promise<Body> {
+  const body = await db.bodies.get(hash);
+  if (!body) throw new Error(`The stored body ${hash} is missing.`);
+  return body;
+}

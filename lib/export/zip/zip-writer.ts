@@ -1,0 +1,74 @@
+import JSZip from 'jszip';
+import type { Bytes } from '../../capture/exchange';
+import type { Body } from '../../store/records';
+import type { FileSink } from '../format';
+import { entryFromGzip } from './deflated';
+import { endRecords, relocate } from './directory';
+
+const FILES_IN_A_BATCH = 500;
+const BYTES_IN_A_BATCH = 4 * 1024 * 1024;
+const MINUTE = 60_000;
+
+/** ZIP keeps local time, and JSZip writes a date's UTC fields. */
+function asLocal(time: number): Date {
+  return new Date(time - new Date(time).getTimezoneOffset() * MINUTE);
+}
+
+/**
+ * Streams a ZIP of any size. JSZip holds an archive in memory and is silently wrong past 65,535
+ * entries or 4 GiB, so it writes small batches, which are joined under one directory.
+ */
+export class ZipWriter {
+  #batch = new JSZip();
+  #batchFiles = 0;
+  #batchBytes = 0;
+  #writing: Promise<void> = Promise.resolve();
+  readonly #directory: Bytes[] = [];
+  #count = 0;
+  #offset = 0;
+
+  constructor(private readonly sink: FileSink) {}
+
+  /** A compressed body is deflated in the archive as it stands, and any other is stored. */
+  async add(path: string, body: Pick<Body, 'data' | 'compressed'>, time: number): Promise<void> {
+    this.#batch.file(path, body.compressed ? await entryFromGzip(body.data) : body.data, {
+      binary: true,
+      compression: body.compressed ? 'DEFLATE' : 'STORE',
+      createFolders: false,
+      date: asLocal(time),
+      unixPermissions: 0o100644,
+    });
+    this.#batchBytes += body.data.length;
+    this.#count++;
+    if (++this.#batchFiles >= FILES_IN_A_BATCH || this.#batchBytes >= BYTES_IN_A_BATCH) {
+      await this.#flush();
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.#flush();
+    await this.#writing;
+    let size = 0;
+    for (const part of this.#directory) {
+      size += part.length;
+      await this.sink.write(part);
+    }
+    await this.sink.write(endRecords(this.#count, this.#offset, size));
+    await this.sink.close();
+  }
+
+  async #flush(): Promise<void> {
+    // As UNIX, because unzip takes the names in a DOS archive for code page 437.
+    const archive = await this.#batch.generateAsync({ type: 'uint8array', platform: 'UNIX' });
+    this.#batch = new JSZip();
+    this.#batchFiles = 0;
+    this.#batchBytes = 0;
+    const { files, directory } = relocate(archive as Bytes, this.#offset);
+    this.#directory.push(directory);
+    this.#offset += files.length;
+    // The disk works while the next batch is made. A failure is thrown when that one is ready.
+    await this.#writing;
+    this.#writing = this.sink.write(files);
+    this.#writing.catch(() => {});
+  }
+}
