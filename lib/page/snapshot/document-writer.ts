@@ -1,0 +1,79 @@
+import { type Role, roleOf } from './attribute-roles';
+import { escapeAttribute } from './escape';
+import type { DocumentSnapshot, Reference } from './format';
+import type { Candidate } from './srcset';
+import { MarkupWriter } from './writer';
+
+/** Stands in for a script, so that selectors which count siblings match as they did. */
+export const PLACEHOLDER = '<template></template>';
+
+/** A fragment that names a place in the page, and is no route of an application. */
+const ANCHOR = /^#[^/!?=]*$/;
+
+const withoutFragment = (url: string): string => url.split('#', 1)[0] ?? '';
+
+/** Writes a document's attributes, whether they come from a DOM or from HTML text. */
+export class DocumentWriter extends MarkupWriter {
+  private readonly anchorsAreLocal: boolean;
+
+  constructor(
+    readonly url: string,
+    base: string,
+  ) {
+    super(base);
+    this.anchorsAreLocal =
+      url.startsWith('about:') || withoutFragment(url) === withoutFragment(base);
+  }
+
+  attribute(tag: string, name: string, value: string, rel?: string): void {
+    const role = roleOf(tag, name, rel);
+    if (role === undefined || this.standsAlone(role, value)) {
+      this.write(` ${name}="${escapeAttribute(value)}"`);
+    } else if (role === 'inert') {
+      this.swap(` ${name}="${escapeAttribute(value)}"`, '');
+    } else {
+      this.write(` ${name}="`);
+      if (role === 'css') this.css(value, escapeAttribute);
+      else this.address(role, value);
+      this.write('"');
+    }
+  }
+
+  /** Makes an image show one source, whatever screen the saved page is opened on. */
+  imageSource({ url, descriptor }: Candidate, sizes: string | null | undefined): void {
+    this.offline(() => {
+      this.write(' srcset="');
+      if (/^data:/i.test(url)) this.write(escapeAttribute(url.replace(/\s/g, encodeURIComponent)));
+      else this.address('resource', url);
+      this.write(` ${escapeAttribute(descriptor)}"`);
+      if (sizes) this.write(` sizes="${escapeAttribute(sizes)}"`);
+    });
+  }
+
+  /** Goes before a use element: browsers will not draw from another file on disk. */
+  sprite(href: string): void {
+    if (!this.standsAlone('symbol', href)) {
+      this.cut({ kind: 'sprite', url: this.resolve(href), raw: '' });
+    }
+  }
+
+  toSnapshot(charset = 'utf-8'): DocumentSnapshot {
+    const { url, markup, references } = this.end();
+    return { url, markup, references, ...(charset.toLowerCase() !== 'utf-8' && { charset }) };
+  }
+
+  /** The value means the same in a saved page. */
+  private standsAlone(role: Role, value: string): boolean {
+    if (role === 'link') return this.anchorsAreLocal && ANCHOR.test(value);
+    if (role === 'css' || role === 'inert' || role === 'frame') return false;
+    return /^\s*($|#|data:)/i.test(value);
+  }
+
+  private address(role: Exclude<Role, 'css' | 'inert'>, value: string): void {
+    const kind = role === 'embedded' ? 'resource' : role;
+    const url = kind === 'frame' && /^\s*($|data:)/i.test(value) ? '' : this.resolve(value);
+    const reference: Reference = { kind, url, raw: escapeAttribute(value) };
+    if (role === 'embedded') reference.embed = true;
+    this.cut(reference);
+  }
+}

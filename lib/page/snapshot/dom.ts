@@ -1,0 +1,30 @@
+/** A form's fields hide its properties by name, so the walk reads nodes through the prototypes. */
+function getter<Owner extends object, Key extends keyof Owner>(
+  prototype: Owner,
+  key: Key,
+): (node: Owner) => Owner[Key] {
+  const get = Object.getOwnPropertyDescriptor(prototype, key)?.get as () => Owner[Key];
+  return Function.prototype.call.bind(get);
+}
+
+export const firstChild = getter(Node.prototype, 'firstChild');
+export const nextSibling = getter(Node.prototype, 'nextSibling');
+export const nodeType = getter(Node.prototype, 'nodeType');
+export const textContent = getter(Node.prototype, 'textContent');
+export const localName = getter(Element.prototype, 'localName');
+export const firstElementChild = getter(Element.prototype, 'firstElementChild');
+export const nextElementSibling = getter(Element.prototype, 'nextElementSibling');
+export const previousElementSibling = getter(Element.prototype, 'previousElementSibling');
+
+const methods = Element.prototype;
+export const attributeNames = (element: Element): string[] =>
+  methods.getAttributeNames.call(element);
+export const attribute = (element: Element, name: string): string | null =>
+  methods.getAttribute.call(element, name);
+export const matches = (element: Element, selector: string): boolean =>
+  methods.matches.call(element, selector);
+export const descendants = (element: Element): Element[] => [
+  ...methods.querySelectorAll.call(element, '*'),
+];
+export const computedValues = (element: Element): StylePropertyMapReadOnly =>
+  methods.computedStyleMap.call(element);
