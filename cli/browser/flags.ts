@@ -28,3 +28,11 @@ export function chromiumFlags({ profile, headed }: { profile: string; headed: bo
     `--user-data-dir=${profile}`,
   ];
 }
+
+/** For a browser that nobody sees. */
+export const COMMAND_FLAGS = [
+  '--disable-background-timer-throttling',
+  '--disable-renderer-backgrounding',
+  '--disable-backgrounding-occluded-windows',
+  '--silent-debugger-extension-api',
+];

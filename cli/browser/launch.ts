@@ -1,62 +1,61 @@
-import puppeteer, { type Browser, type Page } from 'puppeteer-core';
-import { CHROMIUM_EXTENSION_ID } from '../../lib/browser/identity';
-import { Bridge, type BridgeReply, type BridgeRequest } from '../bridge';
+import type { Browser, LaunchOptions as PuppeteerOptions } from 'puppeteer-core';
+import { Bridge } from '../bridge';
+import { Failure } from '../failure';
+import { openBridgePage } from './bridge-page';
 import { chromiumFlags } from './flags';
 
-export interface LaunchOptions {
+export interface LaunchOptions extends Pick<PuppeteerOptions, 'args' | 'targetFilter'> {
   executable: string;
   /** The folder of the built extension. */
   extension: string;
   profile: string;
   headed: boolean;
-  args?: string[];
 }
 
-export interface Launched {
-  browser: Browser;
-  bridge: Bridge;
-  /** The bridge page. */
-  page: Page;
-}
-
-/** Runs in the bridge page. */
-async function answer({ name, args }: BridgeRequest): Promise<BridgeReply> {
-  try {
-    return { value: await Reflect.get(globalThis, 'dragline')[name](...args) };
-  } catch (error) {
-    return {
-      error: (error as Error).message,
-      isInputError: (error as Error).name === 'InputError',
-    };
-  }
-}
-
-async function install(browser: Browser, extension: string): Promise<Launched> {
-  await browser.installExtension(extension);
-  const page = await browser.newPage();
-  await page.goto(`chrome-extension://${CHROMIUM_EXTENSION_ID}/bridge.html`);
-  return { browser, page, bridge: new Bridge((request) => page.evaluate(answer, request)) };
-}
-
-export async function launchChromium(options: LaunchOptions): Promise<Launched> {
-  const browser = await puppeteer.launch({
+async function start(options: LaunchOptions): Promise<Browser> {
+  const { launch } = await import('puppeteer-core');
+  return launch({
     executablePath: options.executable,
     ignoreDefaultArgs: true,
     args: [...chromiumFlags(options), ...(options.args ?? []), 'about:blank'],
+    // A port would let every user of the machine command the browser.
     pipe: true,
+    targetFilter: options.targetFilter,
+    waitForInitialPage: false,
     defaultViewport: null,
     protocolTimeout: 0,
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,
   });
+}
+
+async function install(browser: Browser, extension: string): Promise<Bridge> {
+  const root = await browser.target().createCDPSession();
+  const load = async () => {
+    await browser.installExtension(extension);
+    return new Bridge(await openBridgePage(browser, root));
+  };
+  const bridge = await load();
+  // Installing a second time is what makes Chromium drop a background script that it cached.
+  return (await bridge.call('isBackgroundCurrent')) ? bridge : load();
+}
+
+/** Starts a browser on the profile, with this build of the extension running in it. */
+export async function launchChromium(
+  options: LaunchOptions,
+): Promise<{ browser: Browser; bridge: Bridge }> {
+  const browser = await start(options).catch((error: Error) => {
+    throw new Failure(
+      `${options.executable} did not start as a Chromium browser (${error.message.split('\n')[0]}).`,
+    );
+  });
   try {
-    const launched = await install(browser, options.extension);
-    if (await launched.bridge.call('isBackgroundCurrent')) return launched;
-    // Installing a second time is what makes Chromium drop the script that it cached.
-    return await install(browser, options.extension);
+    return { browser, bridge: await install(browser, options.extension) };
   } catch (error) {
     await browser.close();
-    throw error;
+    throw new Failure(
+      `${options.executable} did not load the extension: ${(error as Error).message}`,
+    );
   }
 }

@@ -1,3 +1,5 @@
+import browser from 'webextension-polyfill';
+import { heldFiles } from '../export/held-files';
 import { BUILD_STAMP } from '../protocol/build-stamp';
 import type { CommandName } from '../protocol/messages';
 import { send } from '../protocol/transport';
@@ -10,6 +12,11 @@ export interface BridgeCalls {
   /** A page is read from disk afresh, but Chromium may run a background script that it cached. */
   isBackgroundCurrent(): Promise<boolean>;
   tallyReasons(runId: string): Promise<ReasonTally[]>;
+  /** Uploads one file of a held export to the command. */
+  putHeldFile(jobId: string, name: string, url: string): Promise<void>;
+  /** Shows a page, or else the library, and gives its tab's ID. */
+  openTab(url?: string): Promise<number | undefined>;
+  hasTab(tabId?: number): Promise<boolean>;
 }
 
 export function createBridgeCalls(db: Database): BridgeCalls {
@@ -21,5 +28,14 @@ export function createBridgeCalls(db: Database): BridgeCalls {
         () => false,
       ),
     tallyReasons: (runId) => tallyReasons(db, runId),
+    async putHeldFile(jobId, name, url) {
+      const body = (await heldFiles(jobId)).find((file) => file.name === name);
+      await fetch(url, { method: 'PUT', body, credentials: 'omit' });
+    },
+    async openTab(url) {
+      return (await browser.tabs.create({ url: url ?? browser.runtime.getURL('/library.html') }))
+        .id;
+    },
+    hasTab: async (tabId) => (await browser.tabs.query({})).some((tab) => tab.id === tabId),
   };
 }

@@ -3,11 +3,14 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
-import { findChromium } from '../../../cli/browser/find';
+import { BRIDGE_URL } from '../../../cli/browser/bridge-page';
+import { provideChromium } from '../../../cli/browser/choose';
 import { launchChromium } from '../../../cli/browser/launch';
+import { saveExport } from '../../../cli/output/save-export';
 import { CHROMIUM_EXTENSION_ID } from '../../../lib/browser/identity';
+import { FORMATS } from '../../../lib/export/catalog';
 import { hasEnded } from '../../../lib/run/status';
-import type { Capture, Entry, Run, StoredResponse } from '../../../lib/store/records';
+import type { Capture, Entry, ExportFormat, Run, StoredResponse } from '../../../lib/store/records';
 
 export const EXTENSION_FOLDER = resolve(import.meta.dirname, '../../../.output/chrome-mv3');
 
@@ -22,13 +25,15 @@ export async function launchExtension(
 ) {
   const scratch = mkdtempSync(join(tmpdir(), 'dragline-test-'));
   const profile = options.profile ?? join(scratch, 'profile');
-  const { browser, bridge, page } = await launchChromium({
-    executable: await findChromium(),
+  const { browser, bridge } = await launchChromium({
+    executable: await provideChromium(console.error),
     extension: options.extension ?? EXTENSION_FOLDER,
     profile,
     headed: false,
     args: [...LOOPBACK_ONLY, ...(options.args ?? [])],
   });
+  const page = await browser.newPage();
+  await page.goto(BRIDGE_URL);
   const send = bridge.send.bind(bridge) as typeof bridge.send;
 
   /** Rows of a store table. Bytes arrive as Buffers. */
@@ -83,6 +88,13 @@ export async function launchExtension(
     return waitForRun(id, ({ status }) => hasEnded(status) || status === 'paused');
   }
 
+  /** Exports as the command does. The files go when the browser is closed. */
+  async function exportRun(runId: string, format: ExportFormat, more = {}) {
+    const path = join(mkdtempSync(join(scratch, 'export-')), `export${FORMATS[format].ending}`);
+    const files = await saveExport(bridge, { runId, format, ...more }, path);
+    return files.map((file) => file.path);
+  }
+
   return {
     browser,
     page,
@@ -94,6 +106,7 @@ export async function launchExtension(
     body,
     waitForRun,
     crawl,
+    exportRun,
     async close() {
       await browser.close();
       rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });

@@ -1,0 +1,71 @@
+import type { Run } from '../lib/store/records';
+import type { Bridge } from './bridge';
+import type { Context } from './context';
+import { EXIT } from './failure';
+import { followRun } from './follow-run';
+import { saveAll } from './output/save-all';
+import type { Target } from './output/targets';
+import { shortId } from './pick-run';
+import { type Report, summaryData, summaryLines, whyNothing } from './terminal/summary';
+
+export interface Ending {
+  exitCode: number;
+  /** The one line that says what went wrong. */
+  error?: string;
+}
+
+function needsSignIn({ run, reasons }: Report): boolean {
+  if (run.status === 'paused' && run.notices.some(({ kind }) => kind === 'sign-in')) return true;
+  return !run.counts.captured && reasons.some(({ reason }) => reason === 'sign-in-needed');
+}
+
+export function endingOf(report: Report, wasInterrupted: boolean, exportError?: string): Ending {
+  const { run } = report;
+  if (exportError) return { exitCode: EXIT.failed, error: exportError };
+  if (needsSignIn(report)) {
+    const advice =
+      run.status === 'paused'
+        ? `Go on with: dragline resume ${shortId(run)} --sign-in`
+        : 'Add --sign-in.';
+    return { exitCode: EXIT.signInNeeded, error: `A sign-in is needed. ${advice}` };
+  }
+  if (wasInterrupted && run.status === 'paused') return { exitCode: EXIT.interrupted };
+  if (run.status === 'cancelled') return { exitCode: EXIT.failed, error: 'The run was cancelled.' };
+  if (!run.counts.captured) return { exitCode: EXIT.failed, error: whyNothing(report) };
+  if (run.status === 'failed' || run.status === 'paused') {
+    return {
+      exitCode: EXIT.failed,
+      error: `The run did not finish. ${run.notices.at(-1)?.text ?? ''}`.trim(),
+    };
+  }
+  return { exitCode: EXIT.finished };
+}
+
+/** Follows a run that has just been started or resumed, exports it and sums it up. */
+export async function seeThrough(
+  { terminal, interrupt }: Context,
+  bridge: Bridge,
+  started: Run,
+  targets: Target[],
+): Promise<Ending> {
+  const startedAt = performance.now();
+  const run = await followRun(bridge, terminal, started, interrupt);
+  // An empty export would replace a good file from an earlier day.
+  const hasPages = run.counts.captured > 0 && run.status !== 'cancelled';
+  const [reasons, { files, error }] = await Promise.all([
+    bridge.call('tallyReasons', run.id),
+    saveAll(
+      bridge,
+      terminal,
+      { runId: run.id, layout: run.settings.layout },
+      hasPages ? targets : [],
+    ),
+  ]);
+  const report = { run, reasons, files, elapsedMs: performance.now() - startedAt };
+  const ending = endingOf(report, interrupt.aborted, error);
+  terminal.summary(
+    { ...summaryData(report), ...ending },
+    hasPages || !ending.error ? summaryLines(report) : [],
+  );
+  return ending;
+}

@@ -1,0 +1,4 @@
+import { writeFileSync } from 'node:fs';
+import { settingsPage } from './settings-page';
+
+writeFileSync('docs/settings.md', settingsPage());

@@ -1,0 +1,119 @@
+import { execFile } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs, promisify } from 'node:util';
+import { canInstallPackages, installPackages } from '../../cli/debian-packages';
+import { columns } from '../../cli/terminal/text';
+import { writeBrowserWrapper } from '../e2e/support/command';
+import { serveFolder } from '../fixtures/server';
+import { type Contender, crawlee, dragline } from './peers/contenders';
+import { watchMemory } from './peers/peak-memory';
+
+const PYTHON_DOCS = '/usr/share/doc/python3.11/html';
+
+const { values: options } = parseArgs({
+  options: {
+    site: { type: 'string', default: PYTHON_DOCS },
+    start: { type: 'string', default: '/' },
+    pages: { type: 'string', default: '200' },
+    latency: { type: 'string', default: '0' },
+    /** May be repeated: the ratio is to the best. */
+    'peer-concurrency': { type: 'string', multiple: true, default: ['4'] },
+    repeats: { type: 'string', default: '1' },
+    /** CheerioCrawler against --no-render. */
+    'no-render': { type: 'boolean', default: false },
+    /** Sampling takes some CPU from the contenders, so it is on by itself only with --no-render. */
+    memory: { type: 'boolean', default: false },
+    /** Dragline alone. */
+    'no-peer': { type: 'boolean', default: false },
+    /** A further flag for Dragline, as --flag=--concurrency=4. */
+    flag: { type: 'string', multiple: true, default: [] },
+  },
+});
+
+if (options.site === PYTHON_DOCS && !existsSync(PYTHON_DOCS) && canInstallPackages()) {
+  installPackages(['python3.11-doc'], console.error);
+}
+if (!existsSync(options.site)) {
+  console.error(
+    `${options.site} is missing. Install Debian's python3.11-doc, or give --site FOLDER.`,
+  );
+  process.exit(2);
+}
+
+const scratch = mkdtempSync(join(tmpdir(), 'dragline-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+const server = await serveFolder(options.site, { latency: Number(options.latency) });
+const withMemory = options.memory || options['no-render'];
+
+async function measure(contender: Contender) {
+  const cwd = mkdtempSync(join(scratch, 'run-'));
+  server.requests.length = 0;
+  const startedAt = performance.now();
+  const running = promisify(execFile)(process.execPath, contender.args(cwd), {
+    cwd,
+    env: { ...process.env, ...contender.env },
+  });
+  const peak = withMemory ? watchMemory(running.child.pid) : () => 0;
+  const { stdout } = await running;
+  const seconds = (performance.now() - startedAt) / 1000;
+  const pages = contender.countPages(cwd, stdout);
+  console.error(`${contender.name}: ${pages} pages in ${seconds.toFixed(2)} s`);
+  return {
+    seconds,
+    pages,
+    rate: pages / seconds,
+    requests: server.requests.length,
+    memory: peak(),
+  };
+}
+
+function median(values: number[]) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+const job = {
+  url: server.url(options.start),
+  pages: Number(options.pages),
+  render: !options['no-render'],
+  browser: await writeBrowserWrapper(scratch),
+};
+const peers = options['no-peer']
+  ? []
+  : options['peer-concurrency'].map((width) => crawlee(job, Number(width)));
+const contenders = [dragline(job, options.flag), ...peers];
+
+// In turns, so that a change in the machine's load falls on all alike.
+const samples = contenders.map(() => []);
+for (let repeat = 0; repeat < Number(options.repeats); repeat++) {
+  for (const [index, contender] of contenders.entries())
+    samples[index].push(await measure(contender));
+}
+await server.close();
+
+const medianOf = (index: number, figure: string) =>
+  median(samples[index].map((sample) => sample[figure]));
+const rows = contenders.map(({ name }, index) => [
+  name,
+  String(medianOf(index, 'pages')),
+  String(medianOf(index, 'requests')),
+  medianOf(index, 'seconds').toFixed(2),
+  medianOf(index, 'rate').toFixed(1),
+  withMemory ? (medianOf(index, 'memory') / 2 ** 20).toFixed(0) : '',
+]);
+console.log(
+  `${options.site}, ${options.latency} ms latency, whole commands, median of ${options.repeats}`,
+);
+console.log(
+  columns([
+    ['', 'Pages', 'Requests', 'Seconds', 'Pages/s', withMemory ? 'Peak MiB' : ''],
+    ...rows,
+  ]).join('\n'),
+);
+if (peers.length) {
+  // By rate, because Crawlee finishes the pages that it has begun and so overshoots its limit.
+  const best = Math.max(...peers.map((_, index) => medianOf(index + 1, 'rate')));
+  console.log(`Dragline is ${(medianOf(0, 'rate') / best).toFixed(2)}x as fast.`);
+}
