@@ -42,6 +42,7 @@ export class DocumentWriter extends MarkupWriter {
   /** Makes an image show one source, whatever screen the saved page is opened on. */
   imageSource({ url, descriptor }: Candidate, sizes: string | null | undefined): void {
     this.offline(() => {
+      this.attribute('img', 'src', url);
       this.write(' srcset="');
       if (/^data:/i.test(url)) this.write(escapeAttribute(url.replace(/\s/g, encodeURIComponent)));
       else this.address('resource', url);

@@ -34,10 +34,7 @@ export function describeImage(tag: StartTag, image: HTMLImageElement): void {
   const [candidate, owner] = shownSource(tag, image);
   if (!candidate) return;
   tag.rawOnly.add('src');
-  tag.additions.push(() => {
-    out.attribute('img', 'src', candidate.url);
-    out.imageSource(candidate, owner.getAttribute('sizes'));
-  });
+  tag.additions.push(() => out.imageSource(candidate, owner.getAttribute('sizes')));
   for (const name of owner === image ? [] : ['width', 'height']) {
     const size = owner.getAttribute(name);
     if (size) tag.override(name, size);
