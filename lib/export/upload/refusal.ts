@@ -13,6 +13,8 @@ const HINTS: Record<string, string> = {
 /** Trouble that may pass although its status is not a server error. */
 const PASSING_CODES = /^(RequestTimeout|InternalError|SlowDown|IncompleteBody|BadDigest)$/;
 
+const LONGEST_MESSAGE = 300;
+
 export function xmlText(xml: string, element: string): string {
   const document = parseDocument(xml, { xmlMode: true });
   return DomUtils.textContent(DomUtils.getElementsByTagName(element, document, true, 1));
@@ -40,13 +42,13 @@ export function refusalIn(
   const isRedirect = type === 'opaqueredirect' || (status >= 300 && status < 400);
   const code = isRedirect ? 'Redirect' : xmlText(body, 'Code');
   if (ok && !code) return undefined;
-  const said = `${Object.hasOwn(HINTS, code) ? HINTS[code] : xmlText(body, 'Message')}`;
-  const full = `${said || 'The storage refused.'} (${code || `status ${status}`})`;
   // The message goes into the run's log, which is exported, and servers quote the keys they reject.
-  const message = secrets.reduce((text, secret) => text.replaceAll(secret, '…'), full);
-  const mayPass = (status >= 500 && status !== 501) || [408, 429].includes(status);
+  const said = secrets.reduce((text, key) => text.replaceAll(key, '…'), xmlText(body, 'Message'));
+  const cause = (Object.hasOwn(HINTS, code) ? HINTS[code] : said) || 'The storage refused.';
+  const message = `${cause} (${code || `status ${status}`})`.replace(/[\s\p{Cc}]+/gu, ' ');
+  const isPassingStatus = (status >= 500 && status !== 501) || [408, 429].includes(status);
   return new Refusal(
-    message.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, 300),
-    mayPass || PASSING_CODES.test(code),
+    message.slice(0, LONGEST_MESSAGE),
+    isPassingStatus || PASSING_CODES.test(code),
   );
 }
