@@ -1,0 +1,60 @@
+import type { Bytes } from '../exchange';
+
+/** Replaces the characters from `start` up to `end`. */
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+const singleByte = new TextDecoder('latin1');
+const utf8 = new TextEncoder();
+
+/** One character for each byte, so that offsets in the text are offsets in any encoding's bytes. */
+export function byteText(bytes: Uint8Array): string {
+  return singleByte.decode(bytes);
+}
+
+/** In order and apart. Of two that start together the longer wins, and then the first. */
+function disjoint(edits: Edit[]): Edit[] {
+  let reached = 0;
+  return edits
+    .toSorted((a, b) => a.start - b.start || b.end - a.end)
+    .flatMap((edit) => {
+      if (edit.end <= reached) return [];
+      const start = Math.max(edit.start, reached);
+      reached = edit.end;
+      return [{ ...edit, start }];
+    });
+}
+
+export function editText(text: string, edits: Edit[]): string {
+  if (edits.length === 0) return text;
+  let edited = '';
+  let at = 0;
+  for (const edit of disjoint(edits)) {
+    edited += text.slice(at, edit.start) + edit.text;
+    at = edit.end;
+  }
+  return edited + text.slice(at);
+}
+
+/** Every byte outside the edits stays as it is. With no edits, the same array comes back. */
+export function editBytes(bytes: Bytes, edits: Edit[]): Bytes {
+  if (edits.length === 0) return bytes;
+  const parts: Uint8Array[] = [];
+  let at = 0;
+  for (const edit of disjoint(edits)) {
+    parts.push(bytes.subarray(at, edit.start), utf8.encode(edit.text));
+    at = edit.end;
+  }
+  parts.push(bytes.subarray(at));
+
+  const edited = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
+  at = 0;
+  for (const part of parts) {
+    edited.set(part, at);
+    at += part.length;
+  }
+  return edited;
+}

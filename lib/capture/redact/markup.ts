@@ -1,0 +1,113 @@
+import { decodeHTMLAttribute } from 'entities/decode';
+import { type Finding, findingAt, shifted } from './finding';
+import { secrecyOf } from './names';
+import { findInUrl } from './url';
+import { isFormSecret, isServedSecret, looksRandom } from './values';
+
+const FIELD = /<(?:input|meta)\s(?:[^<>"']|"[^"]*"|'[^']*'){0,2000}>/gi;
+const ATTRIBUTE = /([^\s"'<>=/]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/g;
+/** `data-csrf="…"`, `csrfToken: '…'` and the like. The rest of the name is read on a match only. */
+const ASSIGNMENT =
+  /(?:token|[cx]srf|secret|key|sectok|jwt|session_?id|password)(?:["']|&quot;)?\]?\s{0,3}[:=]\s{0,3}(?:["']|&quot;)(?:Bearer )?([\w%+/=.~:|-]{16,})(?=["']|&quot;)/gi;
+/** A parameter that is long enough to be a token, or an account in a URL. */
+const URL_WITH_VALUE =
+  /[?&;#]([\w.%[\]-]{1,60})=[\w%.~+/-]{8}|:\/\/[^\s/"'<>@:]{1,99}:[^\s/"'<>@]{1,99}@/g;
+const URL_END = /[\s"'<>`\\]|&quot;|$/g;
+
+interface Attribute {
+  value: string;
+  written: string;
+  start: number;
+}
+
+function attributesOf(tag: string, offset: number): Map<string, Attribute> {
+  const attributes = new Map<string, Attribute>();
+  for (const match of tag.matchAll(ATTRIBUTE)) {
+    const written = match[2] ?? match[3] ?? match[4] ?? '';
+    const end = offset + match.index + match[0].length - (match[4] ? 0 : 1);
+    const value = decodeHTMLAttribute(written);
+    attributes.set(match[1]?.toLowerCase() ?? '', { value, written, start: end - written.length });
+  }
+  return attributes;
+}
+
+function findInFields(html: string, passwordNames: Set<string>): Finding[] {
+  return [...html.matchAll(FIELD)].flatMap(({ 0: tag, index }) => {
+    const attributes = attributesOf(tag, index);
+    const type = attributes.get('type')?.value.toLowerCase();
+    const name = (attributes.get('name') ?? attributes.get('id'))?.value ?? '';
+    if (type === 'password' && name) passwordNames.add(name);
+    const held = attributes.get('value') ?? attributes.get('content');
+    if (!held?.value) return [];
+    const test = type === 'hidden' ? isFormSecret : isServedSecret;
+    const isSecret = type === 'password' || test(name, held.value);
+    return isSecret ? findingAt(held.start, held.written, held.value) : [];
+  });
+}
+
+/** Tells, for rising offsets, which stand in a tag or a script, as opposed to what is shown. */
+function codeTester(html: string): (offset: number) => boolean {
+  const code = /<script\b[\s\S]*?(?:<\/script|$)|<[a-z](?:[^<>"]|"[^"]*"){0,2000}/gi;
+  let start = 0;
+  let end = 0;
+  return (offset) => {
+    while (end <= offset) {
+      const match = code.exec(html);
+      [start, end] = match ? [match.index, code.lastIndex] : [Infinity, Infinity];
+    }
+    return start <= offset;
+  };
+}
+
+function findInAssignments(html: string): Finding[] {
+  const isCode = codeTester(html);
+  return [...html.matchAll(ASSIGNMENT)].flatMap(({ 0: whole, 1: value = '', index }) => {
+    const before = /[\w-]*$/.exec(html.slice(Math.max(0, index - 40), index))?.[0];
+    const name = `${before}${/^\w+/.exec(whole)?.[0]}`;
+    const isSecret = looksRandom(value) && isServedSecret(name, value) && isCode(index);
+    return isSecret ? findingAt(index + whole.length - value.length, value) : [];
+  });
+}
+
+function findInLinks(html: string): Finding[] {
+  const isCode = codeTester(html);
+  const findings: Finding[] = [];
+  let end = 0;
+  for (const { 1: name, index } of html.matchAll(URL_WITH_VALUE)) {
+    if (index < end || (name && !secrecyOf(name)) || !isCode(index)) continue;
+    const start = name ? index : index + 1;
+    URL_END.lastIndex = start;
+    end = URL_END.exec(html)?.index ?? html.length;
+    const url = html.slice(start, end).replace(/^;/, html[start - 1] === 'p' ? '&' : ';');
+    findings.push(...shifted(findInUrl(url), start));
+  }
+  return findings;
+}
+
+/**
+ * The secrets in a page's fields, attributes and inline scripts. The text that it shows is never
+ * judged. The names of its password fields are added to `passwordNames`.
+ */
+export function findInMarkup(html: string, passwordNames: Set<string>): Finding[] {
+  return [...findInFields(html, passwordNames), ...findInAssignments(html), ...findInLinks(html)];
+}
+
+/** Attributes that a page needs in order to look right, whatever a password happens to be. */
+const STRUCTURAL = /^(class|id|name|for|type|role|href|src|lang|rel|style|slot|part|width|height)$/;
+
+/**
+ * Where a script has copied a short secret, such as `admin` or a PIN, into an attribute or an
+ * element of its own. A plain word is left alone in text, where it is far more likely a label.
+ */
+export function findMirrored(html: string, secret: string): Finding[] {
+  const written = secret.replaceAll('&', '&amp;').replaceAll('"', '&quot;');
+  const findings: Finding[] = [];
+  for (let at = html.indexOf(written); at >= 0; at = html.indexOf(written, at + 1)) {
+    const around = `${html[at - 1]}${html[at + written.length]}`;
+    const name = /([\w-]+)="$/.exec(html.slice(Math.max(0, at - 60), at))?.[1];
+    const isAttribute = around === '""' && name && !STRUCTURAL.test(name);
+    const isElement = around === '><' && /\P{L}/u.test(secret);
+    if (isAttribute || isElement) findings.push(...findingAt(at, written, secret));
+  }
+  return findings;
+}

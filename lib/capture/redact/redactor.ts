@@ -1,0 +1,188 @@
+import type { PostBody } from '../../crawl/link';
+import type { DocumentSnapshot, Snapshot } from '../../page/snapshot/format';
+import type { Database } from '../../store/database';
+import type { Bytes, Exchange, Header } from '../exchange';
+import { findInRequestBody, findInResponseBody, isOpaque } from './body';
+import { byteText, type Edit, editBytes, editText } from './edits';
+import type { Finding } from './finding';
+import { credentialsIn, findInHeader, isCredentialHeader } from './headers';
+import { findInMarkup, findMirrored } from './markup';
+import { SecretMemory, type SecretVault } from './memory';
+import { type FieldTest, findInUrl, findInUrlsOf } from './url';
+import { isCardNumber, isDistinctive, isFormSecret, isSentSecret } from './values';
+
+const SHORTEST_TYPED = 3;
+
+interface Scan {
+  text: string;
+  findings: Finding[];
+}
+
+/**
+ * Removes a run's secrets from what is about to be stored. A secret is known by its place (a
+ * header, a field's name) and from then on by its value, wherever else it appears.
+ */
+export class Redactor {
+  /** Typed secrets that could be ordinary words. They are removed from requests only. */
+  private readonly shortSecrets = new Set<string>();
+  /** Those of them that the page last read was holding. */
+  private held: string[] = [];
+  private readonly passwordNames = new Set<string>();
+  private readonly scans = new WeakMap<Bytes, Scan>();
+
+  private constructor(private readonly memory: SecretMemory) {}
+
+  static async load(db: Database, runId: string, vault?: SecretVault): Promise<Redactor> {
+    const memory = new SecretMemory(db, runId, vault);
+    await memory.restore();
+    return new Redactor(memory);
+  }
+
+  /** Comes before any other call for a page, so that no part of it keeps what another reveals. */
+  learn(page: { exchanges: Exchange[]; secrets?: string[] }): void {
+    const { exchanges, secrets = [] } = page;
+    for (const secret of secrets) this.memory.add(secret);
+    this.held = secrets.filter((it) => it.length >= SHORTEST_TYPED && !isDistinctive(it));
+    for (const secret of this.held) this.shortSecrets.add(secret);
+
+    for (const exchange of exchanges) {
+      this.note(findInUrl(exchange.url, this.isSecretParameter));
+      for (const header of [...exchange.requestHeaders, ...exchange.headers]) {
+        if (!isCredentialHeader(header[0])) this.note(findInHeader(header));
+        else for (const secret of credentialsIn(header)) this.memory.add(secret);
+      }
+      this.scanResponse(exchange);
+      if (exchange.requestBody) this.scanRequest(exchange.requestBody);
+    }
+  }
+
+  url(url: string): string {
+    return this.edited(url, findInUrl(url, this.isSecretParameter));
+  }
+
+  /** For titles, keys and messages: known values go, and nothing is judged by its place. */
+  text(text: string): string {
+    return this.edited(text, []);
+  }
+
+  post(post: PostBody): PostBody {
+    const findings = findInRequestBody(post.body, this.isSecretField);
+    return { ...post, body: this.edited(post.body, findings) };
+  }
+
+  exchange(exchange: Exchange): Exchange {
+    const { body, requestBody } = exchange;
+    const redacted = {
+      ...exchange,
+      url: this.url(exchange.url),
+      requestHeaders: this.headers(exchange.requestHeaders),
+      headers: this.headers(exchange.headers),
+    };
+    if (requestBody) redacted.requestBody = this.bytes(requestBody, this.scanRequest(requestBody));
+    if (body) redacted.body = this.bytes(body, this.scanResponse(exchange));
+    this.memory.passed(body?.length || 1);
+
+    const isExact =
+      redacted.url === exchange.url &&
+      redacted.body === body &&
+      redacted.requestBody === requestBody &&
+      exchange.headers.every((header, at) => header[1] === redacted.headers[at]?.[1]);
+    return isExact ? redacted : { ...redacted, redacted: true };
+  }
+
+  snapshot(snapshot: Snapshot): Snapshot {
+    // All is learnt first: the token in one frame's form may stand bare in another.
+    for (const { url, markup, references } of snapshot.documents) {
+      const html = markup.reduce((all, part, at) => all + part + (references[at]?.raw ?? ''), '');
+      this.note([...findInUrl(url), ...findInMarkup(html, this.passwordNames)]);
+      this.memory.passed(html.length);
+    }
+    return {
+      ...snapshot,
+      documents: snapshot.documents.map((document) => this.document(document)),
+      assets: snapshot.assets.map((asset) =>
+        asset.encoding === 'text' ? { ...asset, data: this.text(asset.data) } : asset,
+      ),
+    };
+  }
+
+  /** After a commit: takes new secrets out of earlier records. Free when nothing is new. */
+  flush(): Promise<void> {
+    return this.memory.flush();
+  }
+
+  /** When capturing ends or pauses: no record keeps a known secret after this. */
+  settle(): Promise<void> {
+    return this.memory.settle();
+  }
+
+  private readonly isSecretParameter: FieldTest = (name, value) =>
+    isSentSecret(name, value) || (this.passwordNames.has(name) && this.shortSecrets.has(value));
+
+  private readonly isSecretField: FieldTest = (name, value) =>
+    this.shortSecrets.has(value) ||
+    (this.passwordNames.has(name) && value.length >= SHORTEST_TYPED) ||
+    (/card|pan|^number$/i.test(name) && isCardNumber(value)) ||
+    isFormSecret(name, value);
+
+  private note(findings: Finding[]): Finding[] {
+    for (const { secret } of findings) this.memory.add(secret);
+    return findings;
+  }
+
+  private edited(text: string, findings: Edit[]): string {
+    return editText(text, [...findings, ...this.memory.known.find(text)]);
+  }
+
+  private bytes(bytes: Bytes, scan: Scan | undefined): Bytes {
+    if (!scan) return bytes;
+    return editBytes(bytes, [...scan.findings, ...this.memory.known.find(scan.text)]);
+  }
+
+  private scanned(bytes: Bytes, find: (text: string) => Finding[]): Scan {
+    let scan = this.scans.get(bytes);
+    if (!scan) {
+      const text = byteText(bytes);
+      scan = { text, findings: this.note(find(text)) };
+      this.scans.set(bytes, scan);
+    }
+    return scan;
+  }
+
+  private scanRequest(body: Bytes): Scan {
+    return this.scanned(body, (text) => findInRequestBody(text, this.isSecretField));
+  }
+
+  private scanResponse(exchange: Exchange): Scan | undefined {
+    if (!exchange.body || isOpaque(exchange.mimeType)) return undefined;
+    const isSource = exchange.kind === 'script' || exchange.kind === 'stylesheet';
+    if (isSource && this.memory.known.isEmpty) return undefined;
+    return this.scanned(exchange.body, (text) =>
+      findInResponseBody(text, exchange, this.passwordNames),
+    );
+  }
+
+  private headers(headers: Header[]): Header[] {
+    return headers
+      .filter(([name]) => !isCredentialHeader(name))
+      .map((header) => [header[0], this.edited(header[1], findInHeader(header))]);
+  }
+
+  private document(document: DocumentSnapshot): DocumentSnapshot {
+    return {
+      ...document,
+      url: this.url(document.url),
+      markup: document.markup.map((part) =>
+        this.edited(part, [
+          ...(/<input/i.test(part) ? findInMarkup(part, this.passwordNames) : []),
+          ...this.held.flatMap((secret) => findMirrored(part, secret)),
+        ]),
+      ),
+      references: document.references.map((reference) => {
+        const url = this.url(reference.url);
+        const findings = url === reference.url ? [] : findInUrlsOf(reference.raw);
+        return { ...reference, url, raw: this.edited(reference.raw, findings) };
+      }),
+    };
+  }
+}

@@ -1,0 +1,119 @@
+import { packBody, readBody, sha256 } from '../../store/bodies';
+import type { Database } from '../../store/database';
+import type { Capture, Hash, StoredResponse } from '../../store/records';
+import type { Bytes } from '../exchange';
+import { isOpaque } from './body';
+import { byteText, editBytes, editText } from './edits';
+import type { KnownSecrets } from './known-secrets';
+
+/** Fields by which records find each other, or the run, and that hold nothing from a page. */
+const LINKING = new Set(['id', 'runId', 'workflowId', 'screenshot', 'settings']);
+const BATCH = 500;
+
+/** Takes known secrets out of what a run stored before they were known. */
+export class Sweep {
+  /** Each body that was read, and what replaces it if it held a secret. */
+  private readonly bodies = new Map<Hash, Pick<Capture, 'body' | 'size'> | undefined>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly runId: string,
+    private readonly known: KnownSecrets,
+  ) {}
+
+  /** Pages, responses and the log. This is safe while the run goes on. */
+  async content(): Promise<void> {
+    const { db, runId } = this;
+    for (const table of [db.captures, db.responses, db.log]) {
+      const rows = db.table<Capture | StoredResponse, number>(table.name);
+      const ids = await rows.where({ runId }).primaryKeys();
+      for (let at = 0; at < ids.length; at += BATCH) {
+        for (const row of await rows.bulkGet(ids.slice(at, at + BATCH))) {
+          if (!row) continue;
+          const changes = { ...this.changesTo(row, ['key', 'body']), ...(await this.newBody(row)) };
+          if (Object.keys(changes).length === 0) continue;
+          await rows.update(row.id, 'method' in row ? { ...changes, redacted: true } : changes);
+        }
+      }
+    }
+    await this.releaseOldBodies();
+  }
+
+  /** The run's entries and its own record. Keys may change, so nothing may be capturing. */
+  async addresses(): Promise<void> {
+    const { db, runId } = this;
+    await db.transaction('rw', [db.runs, db.entries, db.captures], async () => {
+      const run = await db.runs.get(runId);
+      const changes = run && this.changesTo(run);
+      if (changes) await db.runs.update(runId, changes);
+      const entries = db.entries.where('[runId+key]').between([runId, ''], [runId, '\uffff']);
+      for (const entry of await entries.filter((it) => !!this.changesTo(it)).toArray()) {
+        const swept = { ...entry, ...this.changesTo(entry) };
+        await db.entries.delete([runId, entry.key]);
+        await db.entries.put(swept);
+        await db.captures.where({ runId, key: entry.key }).modify({ key: swept.key });
+      }
+    });
+  }
+
+  /** The same value comes back when it holds no secret. */
+  private swept(value: unknown): unknown {
+    if (typeof value === 'string') return editText(value, this.known.find(value));
+    if (value instanceof Uint8Array) {
+      return editBytes(value as Bytes, this.known.find(byteText(value)));
+    }
+    if (typeof value !== 'object' || value === null) return value;
+    const changes = this.changesTo(value);
+    return changes ? Object.assign(Array.isArray(value) ? [] : {}, value, changes) : value;
+  }
+
+  private changesTo<Row extends object>(row: Row, except: string[] = []): Partial<Row> | undefined {
+    let changes: Record<string, unknown> | undefined;
+    for (const [name, value] of Object.entries(row)) {
+      if (LINKING.has(name) || except.includes(name)) continue;
+      const swept = this.swept(value);
+      if (Object.is(swept, value)) continue;
+      changes ??= {};
+      changes[name] = swept;
+    }
+    return changes as Partial<Row> | undefined;
+  }
+
+  private async newBody({ body: hash, mimeType, kind }: Capture | StoredResponse) {
+    if (!hash || isOpaque(mimeType)) return undefined;
+    if (this.bodies.has(hash)) return this.bodies.get(hash);
+    this.bodies.set(hash, undefined);
+    const { db, runId } = this;
+    // A body that cannot be read holds nothing that an export could leak.
+    const bytes = await readBody(db, hash).catch(() => undefined);
+    const swept = bytes && (kind === 'page' ? this.sweptSnapshot(bytes) : this.swept(bytes));
+    if (swept === bytes) return undefined;
+    const body = await packBody(await sha256(swept as Bytes), swept as Bytes, mimeType);
+    await db.transaction('rw', [db.bodies, db.bodyUses], async () => {
+      await db.bodies.put(body);
+      await db.bodyUses.put({ runId, hash: body.hash });
+    });
+    return this.bodies.set(hash, { body: body.hash, size: body.size }).get(hash);
+  }
+
+  private sweptSnapshot(bytes: Bytes): Bytes {
+    const snapshot = JSON.parse(new TextDecoder().decode(bytes));
+    const swept = this.swept(snapshot);
+    return swept === snapshot ? bytes : new TextEncoder().encode(JSON.stringify(swept));
+  }
+
+  private async releaseOldBodies(): Promise<void> {
+    const { db, runId } = this;
+    const old = new Set([...this.bodies].flatMap(([hash, replaced]) => (replaced ? [hash] : [])));
+    if (old.size === 0) return;
+    await db.transaction('rw', [db.bodies, db.bodyUses, db.captures, db.responses], async () => {
+      // A page that was on its way to the store meanwhile may still use one.
+      await db.captures.where({ runId }).each(({ body }) => old.delete(body));
+      await db.responses.where({ runId }).each(({ body }) => body && old.delete(body));
+      for (const hash of old) {
+        await db.bodyUses.delete([runId, hash]);
+        if ((await db.bodyUses.where({ hash }).count()) === 0) await db.bodies.delete(hash);
+      }
+    });
+  }
+}

@@ -1,0 +1,69 @@
+import { type Secrecy, secrecyOf } from './names';
+
+export const SHORTEST_DISTINCTIVE = 8;
+const SHORTEST_RANDOM = 16;
+
+const JWT = /^eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*$/;
+const WORDS_ONLY = /^[\p{L}\s_.:/-]*$/u;
+
+export function isJwt(value: string): boolean {
+  return JWT.test(value);
+}
+
+/** Made by a machine: long, and changing between digits and cases more often than names do. */
+export function looksRandom(value: string): boolean {
+  if (value.length < SHORTEST_RANDOM || /[^!-~]|:\/\//.test(value)) return false;
+  if (/^[\da-f-]+$/i.test(value)) return new Set(value).size > 5;
+  const sample = value.slice(-200);
+  const changes = sample.match(/[a-z](?=\d)|\d(?=[a-z])/gi)?.length ?? 0;
+  const humps = sample.match(/[a-z][A-Z](?![a-z]{2})/g)?.length ?? 0;
+  if (changes + humps >= Math.max(2, sample.length / 16)) return true;
+  return /[b-df-hj-np-tv-xz]{7}/i.test(sample);
+}
+
+/** Unlikely to stand in a page by chance, so that it can be removed wherever it appears. */
+export function isDistinctive(value: string): boolean {
+  if (value.length < SHORTEST_DISTINCTIVE) return false;
+  if (/^\d+$/.test(value)) return value.length >= 12;
+  return !/^\p{L}\p{Ll}*$|^\p{Lu}+$/u.test(value) || value.length >= SHORTEST_RANDOM;
+}
+
+export function isCardNumber(value: string): boolean {
+  if (!/^[2-6]\d{3}(?:[ -]?\d){10,15}$/.test(value)) return false;
+  const digits = [...value.replace(/\D/g, '')].reverse().map(Number);
+  const weighted = digits.map((digit, at) => (at % 2 ? (digit * 2) % 9 || (digit && 9) : digit));
+  return weighted.reduce((sum, digit) => sum + digit) % 10 === 0;
+}
+
+/** Not a label, a switch, a number or a placeholder, as translations and templates hold. */
+export function looksLikeCredential(value: string): boolean {
+  if (looksRandom(value)) return true;
+  if (value.length < SHORTEST_DISTINCTIVE || /[^!-~]|^[/<]|[{}]|:\/\//.test(value)) return false;
+  if (WORDS_ONLY.test(value)) return false;
+  return /\d/.test(value) && isDistinctive(value);
+}
+
+function isSecretAs(secrecy: Secrecy | undefined, value: string): boolean {
+  if (secrecy === 'password') return !/^(|\d|true|false|on|off|yes|no|null)$/.test(value);
+  if (secrecy !== 'token') return secrecy === 'doubtful' && looksRandom(value);
+  return looksLikeCredential(value) || (value.length >= SHORTEST_RANDOM && !/\s|\/\//.test(value));
+}
+
+/** Judges a field that the browser sends: in a URL, a header, a form or a request's JSON. */
+export function isSentSecret(name: string, value: string): boolean {
+  return isJwt(value) || isSecretAs(secrecyOf(name), value);
+}
+
+/** Judges a field that a server sends, where the same names also label ordinary content. */
+export function isServedSecret(name: string, value: string): boolean {
+  const secrecy = secrecyOf(name);
+  if (!secrecy || secrecy === 'doubtful') return isJwt(value);
+  // Names such as access_token label no text, so any long value counts.
+  const isCredentialName = /(access|refresh|id|auth|bearer|[cx]srf)[_-]?token$/i.test(name);
+  return looksLikeCredential(value) || (isCredentialName && /^[\w-]{20,}$/.test(value));
+}
+
+/** In a form, a `key` or `code` is as likely a record's as a credential. */
+export function isFormSecret(name: string, value: string): boolean {
+  return !/^(key|code)$/i.test(name) && isSentSecret(name, value);
+}
