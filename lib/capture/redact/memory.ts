@@ -15,6 +15,7 @@ const FREE_SWEEP_BYTES = 8_000_000;
 /** The secrets that a run has met, and the debt to the records that were stored before each. */
 export class SecretMemory {
   readonly known = new KnownSecrets();
+  generation = 0;
   private passedBytes = 0;
   private sweptBytes = 0;
   private isSaved = true;
@@ -35,6 +36,7 @@ export class SecretMemory {
 
   add(secret: string): void {
     if (!this.known.add(secret)) return;
+    this.generation++;
     this.isSaved = false;
     if (this.passedBytes > 0) this.owesSweep = this.owesLastSweep = true;
   }

@@ -1,6 +1,7 @@
 import type { PostBody } from '../../crawl/link';
 import type { DocumentSnapshot, Snapshot } from '../../page/snapshot/format';
 import type { Database } from '../../store/database';
+import { rawMarkup } from '../compare/page-text';
 import type { Bytes, Exchange, Header } from '../exchange';
 import { findInRequestBody, findInResponseBody, isOpaque } from './body';
 import { byteText, type Edit, editBytes, editText } from './edits';
@@ -36,6 +37,11 @@ export class Redactor {
     const memory = new SecretMemory(db, runId, vault);
     await memory.restore();
     return new Redactor(memory);
+  }
+
+  /** Rises with each new secret. What was redacted at a lower one may still hold that secret. */
+  get generation(): number {
+    return this.memory.generation;
   }
 
   /** Comes before any other call for a page, so that no part of it keeps what another reveals. */
@@ -92,9 +98,9 @@ export class Redactor {
 
   snapshot(snapshot: Snapshot): Snapshot {
     // All is learnt first: the token in one frame's form may stand bare in another.
-    for (const { url, markup, references } of snapshot.documents) {
-      const html = markup.reduce((all, part, at) => all + part + (references[at]?.raw ?? ''), '');
-      this.note([...findInUrl(url), ...findInMarkup(html, this.passwordNames)]);
+    for (const document of snapshot.documents) {
+      const html = rawMarkup(document);
+      this.note([...findInUrl(document.url), ...findInMarkup(html, this.passwordNames)]);
       this.memory.passed(html.length);
     }
     return {
@@ -181,7 +187,8 @@ export class Redactor {
       references: document.references.map((reference) => {
         const url = this.url(reference.url);
         const findings = url === reference.url ? [] : findInUrlsOf(reference.raw);
-        return { ...reference, url, raw: this.edited(reference.raw, findings) };
+        const offline = reference.offline && { offline: this.text(reference.offline) };
+        return { ...reference, ...offline, url, raw: this.edited(reference.raw, findings) };
       }),
     };
   }

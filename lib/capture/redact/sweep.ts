@@ -1,3 +1,4 @@
+import { forgetIndexed } from '../../library/search/forget';
 import { packBody, readBody, sha256 } from '../../store/bodies';
 import type { Database } from '../../store/database';
 import type { Capture, Hash, StoredResponse } from '../../store/records';
@@ -32,7 +33,7 @@ export class Sweep {
           if (!row) continue;
           const changes = { ...this.changesTo(row, ['key', 'body']), ...(await this.newBody(row)) };
           if (Object.keys(changes).length === 0) continue;
-          await rows.update(row.id, 'method' in row ? { ...changes, redacted: true } : changes);
+          await this.update(table.name, row.id, changes);
         }
       }
     }
@@ -53,6 +54,15 @@ export class Sweep {
         await db.entries.put(swept);
         await db.captures.where({ runId, key: entry.key }).modify({ key: swept.key });
       }
+    });
+  }
+
+  private async update(table: string, id: number, changes: object): Promise<void> {
+    const { db, runId } = this;
+    await db.transaction('rw', [table, db.searchSegments, db.searchShards], async () => {
+      const mark = table === db.responses.name && { redacted: true };
+      await db.table(table).update(id, { ...changes, ...mark });
+      if (table === db.captures.name) await forgetIndexed(db, runId, [id]);
     });
   }
 
