@@ -9,7 +9,7 @@ interface Answer<Value> {
   earlier?: Answer<Value>;
 }
 
-function redirectTarget({ status, headers, url }: StoredResponse): string | undefined {
+export function redirectTarget({ status, headers, url }: StoredResponse): string | undefined {
   const location = status >= 300 && status < 400 && headerValue(headers, 'location');
   return location && URL.canParse(location, url) ? new URL(location, url).href : undefined;
 }

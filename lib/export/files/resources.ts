@@ -19,7 +19,7 @@ export interface Resource {
 
 const isHtml = (mimeType: string) => /^(text\/html|application\/xhtml\+xml)$/.test(mimeType);
 
-function isUsable({ status, gap, mimeType }: StoredResponse): boolean {
+export function isUsable({ status, gap, mimeType }: StoredResponse): boolean {
   // Browsers show an image whatever status it comes with.
   return !gap && (status < 300 || (status >= 400 && mimeType.startsWith('image/')));
 }
