@@ -58,6 +58,10 @@ export interface Commands {
   'record.includeDomain': (request: OfRun<{ domain: string }>) => void;
   'record.tabState': (request: { tabId: number }) => RecordedTabState;
 
+  /** Deletes every version of these entries from a run that has ended. */
+  'pages.delete': (request: OfRun<{ keys: string[] }>) => void;
+  'pages.setNote': (request: { captureId: number; note: string }) => void;
+
   'export.start': (request: ExportRequest) => ExportJob;
   'export.get': (request: { jobId: string }) => ExportJob | undefined;
   'export.cancel': (request: { jobId: string }) => void;

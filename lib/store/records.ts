@@ -152,6 +152,8 @@ export interface StoredResponse extends Omit<Exchange, 'body'> {
   runId: string;
   /** The capture that first loaded it. */
   captureId: number;
+  /** A later capture loaded it too, so it outlives the first. */
+  shared?: true;
   body?: Hash;
   size: number;
 }
