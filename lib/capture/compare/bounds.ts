@@ -54,3 +54,21 @@ export function searchEdits([a, b]: Pair, mostEdits: number, steps: number): num
   }
   return undefined;
 }
+
+const [SAMPLES, SAMPLE_LENGTH] = [8, 48];
+
+/** For a gap that is too costly to align: what a few windows of it suggest. */
+export function estimatedEdits([a, b]: Pair): number {
+  const shorter = Math.min(a.length, b.length);
+  const samples = Math.min(SAMPLES, Math.floor(shorter / (4 * SAMPLE_LENGTH)));
+  let sampled = 0;
+  for (let sample = 0; sample < samples; sample++) {
+    const windows = [a, b].map((tokens) => {
+      const start = Math.floor((tokens.length * sample) / samples);
+      return tokens.subarray(start, start + SAMPLE_LENGTH);
+    });
+    sampled += searchEdits(windows as Pair, 2 * SAMPLE_LENGTH, Infinity) ?? 0;
+  }
+  const inOverlap = samples && Math.round((sampled * shorter) / (samples * SAMPLE_LENGTH));
+  return Math.max(fewestEdits(a, b), inOverlap + Math.abs(a.length - b.length));
+}

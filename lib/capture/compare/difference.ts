@@ -1,15 +1,16 @@
 import DiffMatchPatch from 'diff-match-patch';
 import { findAnchors } from './anchors';
-import { fewestEdits, type Pair, searchEdits, trimmed } from './bounds';
+import { estimatedEdits, fewestEdits, type Pair, searchEdits, trimmed } from './bounds';
 import type { Tokens } from './tokens';
 
 /** diff-match-patch is exact without its timeout, and then only quick on gaps up to this size. */
 const SMALL_GAP = 300;
 /** Single tokens anchor prose; a table of few distinct values needs longer runs. */
 const ANCHOR_WIDTHS = [4, 32, 1];
+const FEW_EDITS = 12;
 const DEEPEST = 4;
-const GAP_STEPS = 100_000;
-const SETTLING_STEPS = 4_000_000;
+const GAP_STEPS = 50_000;
+const SETTLING_STEPS = 1_000_000;
 
 const differ = new DiffMatchPatch();
 differ.Diff_Timeout = 0;
@@ -40,16 +41,16 @@ class Alignment {
     const size = a.length + b.length;
     if (a.length === 0 || b.length === 0 || size === 2) return size;
     if (size <= SMALL_GAP) {
-      const fewest = fewestEdits(a, b);
-      if (fewest === size) return size;
-      // Its time goes with the square of the edits.
-      if (this.spend(size + fewest * fewest)) return smallGapEdits(pair);
+      // Most gaps are a word or two, found sooner than their tokens can be turned into text.
+      const few = searchEdits(pair, FEW_EDITS, GAP_STEPS) ?? Infinity;
+      if (few <= FEW_EDITS) return few;
+      if (this.spend((size * size) / 8)) return smallGapEdits(pair);
     } else {
       const edits = this.betweenAnchors(pair, depth) ?? this.search(pair);
       if (edits !== undefined) return edits;
     }
     this.isProven = false;
-    return fewestEdits(a, b);
+    return estimatedEdits(pair);
   }
 
   private spend(steps: number): boolean {
@@ -58,7 +59,7 @@ class Alignment {
   }
 
   private search(pair: Pair): number | undefined {
-    const steps = GAP_STEPS + 4 * pair[0].length;
+    const steps = GAP_STEPS + pair[0].length;
     const edits = this.steps > 0 ? searchEdits(pair, Infinity, steps) : undefined;
     this.spend(edits === undefined ? steps : edits * edits);
     return edits;
@@ -67,7 +68,7 @@ class Alignment {
   private betweenAnchors(pair: Pair, depth: number): number | undefined {
     const [a, b] = pair;
     for (const width of ANCHOR_WIDTHS) {
-      if (depth >= DEEPEST || !this.spend(a.length / 2)) break;
+      if (depth >= DEEPEST || !this.spend(a.length)) break;
       const anchors = findAnchors(pair, width);
       // A few may match by chance, and would pull the rest out of line.
       if (anchors.length < Math.max(3, Math.min(a.length, b.length) / 2000)) continue;
@@ -98,12 +99,14 @@ export interface Comparison {
 export function compare(a: Int32Array, b: Int32Array, threshold: number): Comparison {
   const pair = trimmed(a, b);
   const size = pair[0].length + pair[1].length;
-  const alignment = new Alignment(GAP_STEPS + 4 * size);
+  const alignment = new Alignment(4 * GAP_STEPS + size);
   const edits = alignment.edits(...pair);
   if (alignment.isProven && edits < threshold) return { edits, reaches: false };
   const fewest = fewestEdits(...pair);
   if (fewest >= threshold) return { edits: Math.max(edits, fewest), reaches: true };
-  const exact = searchEdits(pair, threshold - 1, SETTLING_STEPS + 4 * size) ?? Infinity;
+  const steps = SETTLING_STEPS + size;
+  const canSettle = (fewest * fewest) / 2 < steps;
+  const exact = (canSettle ? searchEdits(pair, threshold - 1, steps) : undefined) ?? Infinity;
   if (exact < threshold) return { edits: exact, reaches: false };
   return { edits: Math.max(edits, threshold), reaches: true };
 }

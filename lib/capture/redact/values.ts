@@ -18,7 +18,7 @@ export function looksRandom(value: string): boolean {
   const changes = sample.match(/[a-z](?=\d)|\d(?=[a-z])/gi)?.length ?? 0;
   const humps = sample.match(/[a-z][A-Z](?![a-z]{2})/g)?.length ?? 0;
   if (changes + humps >= Math.max(2, sample.length / 16)) return true;
-  return /[b-df-hj-np-tv-xz]{7}/i.test(sample);
+  return /[b-df-hj-np-tv-xz]{7}|[B-DF-HJ-NP-TV-XZ]{7}/.test(sample);
 }
 
 /** Unlikely to stand in a page by chance, so that it can be removed wherever it appears. */
