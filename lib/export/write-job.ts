@@ -33,6 +33,7 @@ export async function writeJob(
     Promise.all([db.runs.get(job.runId), capturesOf(db, job)]),
   );
   if (!run) throw new Error('The run was deleted.');
+  const baseName = baseNameOf(run);
   const open = new Set<ShelfFile>();
   const files: ExportJob['files'] = [];
   const problems: string[] = [];
@@ -47,7 +48,7 @@ export async function writeJob(
       signal,
       layout: job.layout ?? run.settings.layout,
       isWholeRun: !job.captureIds,
-      baseName: baseNameOf(run),
+      baseName,
       progress(done, ofAll) {
         total = ofAll;
         if (Date.now() - reportedAt < PROGRESS_EVERY_MS) return;
@@ -80,5 +81,5 @@ export async function writeJob(
     await Promise.allSettled([...open].map((file) => file.abort()));
   }
   signal.throwIfAborted();
-  return { written: true, done: total, total, files, problems };
+  return { written: true, baseName, done: total, total, files, problems };
 }

@@ -203,6 +203,8 @@ export interface ExportJob {
   state: 'writing' | 'uploading' | 'done' | 'failed' | 'cancelled';
   done: number;
   total: number;
+  /** What the names of its files start with. */
+  baseName?: string;
   files: { name: string; size: number; saved?: boolean }[];
   /** Its files are whole. A failed job that has this can repeat its upload. */
   written?: boolean;
