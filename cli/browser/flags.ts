@@ -17,7 +17,25 @@ const ALWAYS = [
   '--use-mock-keychain',
 ];
 
-const HEADLESS = ['--headless', '--mute-audio', '--window-size=1280,900'];
+/** Chromium builds these parts of its window even when headless, at over half of a start's CPU. */
+const UNSEEN_FEATURES = [
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'PreloadTopChromeWebUI',
+  'WebUIReloadButton',
+  'InitialWebUI',
+  'Translate',
+  'OptimizationHints',
+  'MediaRouter',
+];
+
+const HEADLESS = [
+  '--headless',
+  '--mute-audio',
+  '--window-size=1280,900',
+  `--disable-features=${UNSEEN_FEATURES.join()}`,
+];
 
 export function chromiumFlags({ profile, headed }: { profile: string; headed: boolean }): string[] {
   return [
