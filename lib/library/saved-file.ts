@@ -1,0 +1,39 @@
+import type { Bytes } from '../capture/exchange';
+import { safeName } from '../export/files/safe-name';
+import { InputError } from '../protocol/input-error';
+import { readBody } from '../store/bodies';
+import type { Database } from '../store/database';
+import type { Capture, Entry } from '../store/records';
+import { versionsOf } from './entries';
+import { readableUrl } from './readable-url';
+
+export interface SavedFile {
+  name: string;
+  bytes: Bytes;
+}
+
+const LONGEST_NAME = 100;
+
+/** A linked document, exactly as it was stored. */
+export async function documentFile(db: Database, capture: Capture): Promise<SavedFile> {
+  const { pathname, hostname } = new URL(capture.url);
+  const name = readableUrl(pathname.split('/').findLast(Boolean) ?? hostname);
+  return { name: safeName(name, LONGEST_NAME), bytes: await readBody(db, capture.body) };
+}
+
+/** An API definition as its server sent it, under a name from which a scanner can tell its syntax. */
+export async function apiDefinitionFile(db: Database, entry: Entry): Promise<SavedFile> {
+  const capture = (await versionsOf(db, entry.runId, entry.key)).at(-1);
+  // A definition that a tab showed has a snapshot as its capture; its own text is in the response.
+  const responses = await db.responses
+    .where({ runId: entry.runId, url: entry.finalUrl ?? entry.url })
+    .toArray();
+  const hash =
+    capture?.kind === 'file' ? capture.body : responses.findLast((one) => one.body)?.body;
+  if (!hash) throw new InputError('The run saw this API in use, but holds no definition of it.');
+  const bytes = await readBody(db, hash);
+  const isJson = /^\s*[{[]/.test(new TextDecoder().decode(bytes.subarray(0, 1024)));
+  const ending = isJson ? 'json' : entry.api === 'graphql' ? 'graphql' : 'yaml';
+  const name = safeName(`${new URL(entry.url).hostname}-${entry.api}`, LONGEST_NAME);
+  return { name: `${name}.${ending}`, bytes };
+}
