@@ -25,6 +25,7 @@ export default defineConfig({
       'tabs',
       'unlimitedStorage',
       'webNavigation',
+      'webRequest',
     ],
     optional_permissions: ['history'],
     commands: {

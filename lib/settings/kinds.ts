@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { patternProblem } from '../crawl/patterns';
 
 /** What a form or a flag needs to know to take a value, with the schema that checks it. */
 interface Kind<Name extends string, Value> {
@@ -64,7 +65,14 @@ const TEXT_FORMS = {
     (value) => !/\s/.test(value) && URL.canParse(value.includes('://') ? value : `http://${value}`),
     'must be a domain, such as cdn.example.com',
   ),
-  pattern: textThat(isPattern, 'must be text or a valid /regular expression/'),
+  pattern: v.pipe(
+    v.string('must be text'),
+    v.trim(),
+    v.check(
+      (value) => !patternProblem(value),
+      ({ input }) => `must be text or a valid /regular expression/ (${patternProblem(input)})`,
+    ),
+  ),
 };
 
 export function text(
@@ -77,13 +85,4 @@ export function text(
 
 export function list(item: 'domain' | 'pattern'): Kind<'list', string[]> & { item: string } {
   return { kind: 'list', default: [], item, schema: v.array(TEXT_FORMS[item], 'must be a list') };
-}
-
-function isPattern(value: string): boolean {
-  const [, source, flags] = /^\/(.+)\/(i?)$/.exec(value) ?? [];
-  try {
-    return value !== '' && (source === undefined || Boolean(new RegExp(source, flags)));
-  } catch {
-    return false;
-  }
 }

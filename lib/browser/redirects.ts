@@ -1,0 +1,77 @@
+import browser, { type WebRequest } from 'webextension-polyfill';
+import type { Exchange, Header } from '../capture/exchange';
+
+type Redirect = Pick<Exchange, 'status' | 'statusText' | 'headers'>;
+
+interface Watcher {
+  redirected(redirect: Redirect): void;
+  failed(error: string): void;
+}
+
+export interface RedirectWatch {
+  redirect(signal: AbortSignal): Promise<Redirect>;
+  /** The browser's name for the error, where `fetch` says only that it failed. */
+  failure(): Promise<string | undefined>;
+  stop(): void;
+}
+
+const FAILURE_WAIT_MS = 200;
+const OWN_REQUESTS: WebRequest.RequestFilter = {
+  urls: ['http://*/*', 'https://*/*'],
+  types: ['xmlhttprequest'],
+  tabId: -1,
+};
+
+const watchers = new Map<string, Set<Watcher>>();
+
+function onRedirect(details: WebRequest.OnBeforeRedirectDetailsType): void {
+  const headers = (details.responseHeaders ?? [])
+    .filter(({ name }) => name.toLowerCase() !== 'location')
+    .map(({ name, value = '' }): Header => [name, value]);
+  headers.push(['Location', details.redirectUrl]);
+  const statusText = details.statusLine.split(' ').slice(2).join(' ');
+  for (const watcher of watchers.get(details.url) ?? []) {
+    watcher.redirected({ status: details.statusCode, statusText, headers });
+  }
+}
+
+function onError({ url, error }: WebRequest.OnErrorOccurredDetailsType): void {
+  for (const watcher of watchers.get(url) ?? []) watcher.failed(error);
+}
+
+/**
+ * `fetch` either follows a redirect unasked or hides where it leads. This learns the target of the
+ * background's own request, so that it can be judged first. Call it before the request is sent.
+ */
+export function watchRedirect(url: string): RedirectWatch {
+  const { onBeforeRedirect, onErrorOccurred } = browser.webRequest;
+  if (!onBeforeRedirect.hasListener(onRedirect)) {
+    onBeforeRedirect.addListener(onRedirect, OWN_REQUESTS, ['responseHeaders']);
+    onErrorOccurred.addListener(onError, OWN_REQUESTS);
+  }
+  const watcher = {} as Watcher;
+  const redirect = new Promise<Redirect>((resolve) =>
+    Object.assign(watcher, { redirected: resolve }),
+  );
+  const failure = new Promise<string>((resolve) => Object.assign(watcher, { failed: resolve }));
+  const ofUrl = watchers.get(url) ?? new Set();
+  watchers.set(url, ofUrl.add(watcher));
+
+  return {
+    redirect: (signal) =>
+      new Promise((resolve, reject) => {
+        signal.throwIfAborted();
+        signal.addEventListener('abort', () => reject(signal.reason), { once: true });
+        redirect.then(resolve);
+      }),
+    failure: () =>
+      Promise.race([
+        failure,
+        new Promise<undefined>((resolve) => setTimeout(resolve, FAILURE_WAIT_MS)),
+      ]),
+    stop() {
+      ofUrl.delete(watcher);
+      if (ofUrl.size === 0) watchers.delete(url);
+    },
+  };
+}

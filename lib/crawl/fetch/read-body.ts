@@ -1,0 +1,48 @@
+import type { Bytes, Exchange } from '../../capture/exchange';
+import { LIMITS } from '../limits';
+
+type Body = Pick<Exchange, 'body' | 'gap'>;
+
+function join(chunks: Bytes[], size: number): Bytes {
+  const bytes = new Uint8Array(size);
+  let at = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, at);
+    at += chunk.length;
+  }
+  return bytes;
+}
+
+/** Reads a stream to its end, or until it passes `limit` bytes or breaks off. */
+export async function readUpTo(stream: ReadableStream<Bytes>, limit: number): Promise<Body> {
+  const reader = stream.getReader();
+  const chunks: Bytes[] = [];
+  let size = 0;
+  try {
+    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+      if (size + read.value.length > limit) {
+        await reader.cancel();
+        return { gap: 'too-large' };
+      }
+      chunks.push(read.value);
+      size += read.value.length;
+    }
+    return { body: join(chunks, size) };
+  } catch {
+    return { body: join(chunks, size), gap: 'truncated' };
+  }
+}
+
+export async function readBody({ body, headers }: Response, signal: AbortSignal): Promise<Body> {
+  if (!body) return { body: new Uint8Array() };
+  const isStream = /^text\/event-stream|^multipart\/x-mixed/i.test(
+    headers.get('content-type') ?? '',
+  );
+  if (isStream || Number(headers.get('content-length')) > LIMITS.bodyBytes) {
+    await body.cancel();
+    return { gap: isStream ? 'stream' : 'too-large' };
+  }
+  const read = await readUpTo(body, LIMITS.bodyBytes);
+  signal.throwIfAborted();
+  return read;
+}

@@ -1,0 +1,54 @@
+import type { FoundLink } from '../crawl/link';
+import type { MarkupElement } from '../crawl/markup/element';
+import { isSignIn } from '../crawl/markup/forms';
+import { LINKING_TAGS, LinkCollector } from '../crawl/markup/link-collector';
+
+type Root = Document | ShadowRoot;
+
+const LINKING = `${[...LINKING_TAGS].join(',')},[onclick]:not(form)`;
+
+/** A field named "action" or "getAttribute" hides that member of its form. */
+export function formElement(form: HTMLFormElement): MarkupElement {
+  return {
+    localName: 'form',
+    textContent: '',
+    children: [],
+    getAttribute: (name) => Element.prototype.getAttribute.call(form, name),
+    getAttributeNames: () => Element.prototype.getAttributeNames.call(form),
+  };
+}
+
+function formsIn(root: Root): Map<HTMLFormElement, Element[]> {
+  const forms = new Map<HTMLFormElement, Element[]>();
+  for (const form of root.querySelectorAll('form')) forms.set(form, []);
+  if (forms.size === 0) return forms;
+  for (const control of root.querySelectorAll<HTMLInputElement>('input,button,select,textarea')) {
+    if (control.form && !control.matches(':disabled')) forms.get(control.form)?.push(control);
+  }
+  return forms;
+}
+
+/** The URLs that a document and its shadow roots name, and the requests that its forms send. */
+export function collectLinks(roots: Root[]): FoundLink[] {
+  // A link that is never attached resolves against the document's base, in its encoding.
+  const resolver = document.createElementNS('http://www.w3.org/1999/xhtml', 'a');
+  const collector = new LinkCollector(
+    location.href,
+    (written) => {
+      resolver.setAttribute('href', written);
+      return (resolver as HTMLAnchorElement).href;
+    },
+    (id) => roots.some((root) => root.getElementById(id)),
+  );
+  for (const root of roots) {
+    for (const element of root.querySelectorAll(LINKING)) collector.add(element);
+    for (const [form, controls] of formsIn(root)) collector.addForm(formElement(form), controls);
+  }
+  return collector.found();
+}
+
+/** The page shows a password field to sign in with. */
+export function asksForSignIn(roots: Root[]): boolean {
+  const fields = roots.flatMap((root) => [...root.querySelectorAll('input[type="password" i]')]);
+  return isSignIn(fields.filter((field) => field.checkVisibility({ visibilityProperty: true })));
+}
