@@ -8,7 +8,7 @@ export type Settled<Item, Result> = { item: Item } & ({ result: Result } | { err
  * yields the outcomes in order. One item's failure is an outcome, not the end.
  */
 export async function* readAhead<Item extends { size: number }, Result>(
-  items: Iterable<Item>,
+  items: Iterable<Item> | AsyncIterable<Item>,
   work: (item: Item) => Promise<Result>,
   signal: AbortSignal,
 ): AsyncGenerator<Settled<Item, Result>> {
@@ -21,7 +21,7 @@ export async function* readAhead<Item extends { size: number }, Result>(
     return outcome;
   };
 
-  for (const item of items) {
+  for await (const item of items) {
     const isFull = () => pending.length >= MOST_AT_ONCE || bytes + item.size > MOST_BYTES_AT_ONCE;
     while (pending.length > 0 && isFull()) yield await takeOldest();
     bytes += item.size;

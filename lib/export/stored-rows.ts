@@ -41,3 +41,7 @@ export async function storedBody(db: Database, hash: Hash): Promise<Body> {
   if (!body) throw new Error(`The stored body ${hash} is missing.`);
   return body;
 }
+
+export function unreadable(what: string, error: Error): string {
+  return `${what} could not be read: ${error.message}`;
+}

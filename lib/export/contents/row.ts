@@ -1,0 +1,71 @@
+import { escapeUTF8 } from 'entities/escape';
+import { explain } from '../../crawl/reasons';
+import { flagOf } from '../../settings/table';
+import { hrefBetween } from '../files/paths';
+import type { PageLine } from '../page-lines';
+
+const OUTCOME_LABELS = { failed: 'Failed', skipped: 'Skipped', queued: 'Not visited' };
+const API_LABELS = { openapi: 'OpenAPI', swagger: 'Swagger', graphql: 'GraphQL' };
+
+/** Also keeps a row on one line. */
+const text = (value: string) => escapeUTF8(value).replace(/\p{Cc}+/gu, ' ');
+const link = (path: string, label: string) => `<a href="${hrefBetween('', path)}">${label}</a>`;
+const tag = (label: string, tone = '') => `<span class="tag ${tone}">${label}</span>`;
+const joined = (parts: (string | false | undefined)[], gap: string) =>
+  parts.filter(Boolean).join(gap);
+
+export function timeOf(iso: string): string {
+  return `<time datetime="${iso}">${iso.slice(0, 10)} ${iso.slice(11, 19)} UTC</time>`;
+}
+
+function explanation({ reason, detail, status, finalUrl, foundOn, outcome }: PageLine): string {
+  const { text: why, setting } = reason ? explain(reason) : {};
+  const particulars = detail ?? (reason === 'http-error' ? String(status) : undefined);
+  const isMissed = outcome !== 'captured';
+  return joined(
+    [
+      why && text(particulars ? `${why}: ${particulars}` : why),
+      setting && `Setting: <code>${flagOf(setting)}</code>`,
+      finalUrl && `Led to ${text(finalUrl)}`,
+      isMissed && foundOn && `Found on ${text(foundOn)}`,
+    ],
+    ' · ',
+  );
+}
+
+function extras({ screenshot, note }: PageLine): (string | undefined)[] {
+  return [screenshot && link(screenshot, 'Screenshot'), note && `<q>${text(note)}</q>`];
+}
+
+function versionOf(line: PageLine): string {
+  const { path = '', version, capturedAt = '', difference } = line;
+  const change = difference !== undefined && `${Number(difference.toPrecision(2))}% changed`;
+  const parts = [link(path, `Version ${version}`), timeOf(capturedAt), change, ...extras(line)];
+  return `<li>${joined(parts, ' · ')}</li>`;
+}
+
+/** One list item of the contents page, on one line. */
+export function rowOf(line: PageLine, versions: PageLine[] = []): string {
+  const { url, outcome, path, title, api, capturedAt } = line;
+  const hasVersions = versions.length > 1;
+  const tags = [
+    outcome !== 'captured' && tag(OUTCOME_LABELS[outcome], outcome),
+    line.reason === 'incomplete' && tag('Incomplete', 'skipped'),
+    line.method && tag(line.method),
+    api && tag(API_LABELS[api]),
+    line.source === 'sitemap' && tag('Only in the sitemap'),
+  ];
+  const remarks = joined([explanation(line), ...(hasVersions ? [] : extras(line))], ' · ');
+  return joined(
+    [
+      `<li class="${outcome}${api ? ' api' : ''}"><div>`,
+      `<h2>${path ? link(path, text(title || url)) : text(url)}</h2>`,
+      path && title && `<p>${text(url)}</p>`,
+      remarks && `<p>${remarks}</p>`,
+      hasVersions &&
+        `<details><summary>${versions.length} versions</summary><ol>${versions.map(versionOf).join('')}</ol></details>`,
+      `</div><div>${joined([...tags, capturedAt && timeOf(capturedAt)], '')}</div></li>`,
+    ],
+    '',
+  );
+}

@@ -1,0 +1,130 @@
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { jsonLines, readZip } from '../fixtures/read-zip';
+import { serve } from '../fixtures/server';
+import { type Extension, launchExtension } from './support/extension';
+import { seedRun } from './support/seed-run';
+
+const scratch = mkdtempSync(join(tmpdir(), 'dragline-jobs-'));
+const downloads = join(scratch, 'Downloads');
+let extension: Extension;
+let runId: string;
+
+beforeAll(async () => {
+  const profile = join(scratch, 'profile');
+  mkdirSync(join(profile, 'Default'), { recursive: true });
+  const preferences = { download: { default_directory: downloads } };
+  writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify(preferences));
+  extension = await launchExtension({ profile });
+  runId = await seedRun(extension, { pages: 3, files: 40, fileBytes: 200_000 });
+});
+afterAll(async () => {
+  await extension.close();
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+});
+
+const start = async (more = {}) =>
+  (await extension.send('export.start', { runId, format: 'zip', delivery: 'download', ...more }))
+    .id;
+
+async function ended(jobId) {
+  const get = () => extension.send('export.get', { jobId });
+  await expect.poll(async () => (await get()).state).toMatch(/done|failed|cancelled/);
+  return get();
+}
+
+const heldJobs = () =>
+  extension.page.evaluate(async () => {
+    const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle('exports');
+    return Array.fromAsync(folder.keys());
+  });
+
+/** Starts a job and keeps it waiting, with its file open, until the returned function is called. */
+async function startStalled(more) {
+  await extension.page.evaluate(() => {
+    const transaction = globalThis.dragline.db.backendDB().transaction('bodies', 'readwrite');
+    globalThis.isStalled = true;
+    const hold = () => {
+      if (globalThis.isStalled) transaction.objectStore('bodies').get('').onsuccess = hold;
+    };
+    hold();
+  });
+  const jobId = await start(more);
+  await expect.poll(heldJobs).toContain(jobId);
+  const release = () => extension.page.evaluate(() => Reflect.set(globalThis, 'isStalled', false));
+  return { jobId, release };
+}
+
+describe('export jobs in the browser', () => {
+  it('saves each format into the folder under its own ending, and keeps no copy', async () => {
+    const formats = ['zip', 'wacz', 'warc', 'zip'];
+    const ids = await Promise.all(formats.map((format) => start({ format, folder: 'Audits/Q1' })));
+    const jobs = await Promise.all(ids.map(ended));
+    expect(jobs.map(({ state, error }) => error ?? state)).toEqual(formats.map(() => 'done'));
+
+    const { baseName } = jobs[0];
+    expect(readdirSync(join(downloads, 'Audits/Q1')).sort()).toEqual(
+      [' (1).zip', '.wacz', '.warc.gz', '.zip'].map((ending) => baseName + ending),
+    );
+    expect((await readZip(join(downloads, 'Audits/Q1', `${baseName}.zip`))).size).toBe(48);
+    await expect.poll(heldJobs).toEqual([]);
+  });
+
+  it('exports chosen pages, also as single HTML files', async () => {
+    const captureIds = [(await extension.table('captures', runId))[1].id];
+    const [zip] = await extension.exportRun(runId, 'zip', { captureIds });
+    expect(jsonLines((await readZip(zip)).get('pages.jsonl'))).toMatchObject([{ title: 'Page 1' }]);
+    await ended(await start({ format: 'html', captureIds, folder: 'One' }));
+    expect(readdirSync(join(downloads, 'One'))).toEqual(['Page 1.html']);
+  });
+
+  it('leaves no file when it is cancelled', async () => {
+    const { jobId, release } = await startStalled({ folder: 'Cancelled' });
+    const cancelled = extension.send('export.cancel', { jobId });
+    // Answered only after the request before it was taken.
+    await extension.send('export.get', { jobId });
+    await release();
+    await cancelled;
+    expect((await ended(jobId)).state).toBe('cancelled');
+    expect(await heldJobs()).toEqual([]);
+    expect(readdirSync(downloads)).not.toContain('Cancelled');
+  });
+
+  it('finishes after the worker is killed in the middle', async () => {
+    const { jobId, release } = await startStalled({ folder: 'Killed' });
+    const target = await extension.browser.waitForTarget((it) => it.type() === 'service_worker');
+    await (await target.worker()).close();
+    await release();
+    const job = await ended(jobId);
+    expect(job).toMatchObject({ state: 'done', restarts: 1 });
+    expect(readdirSync(join(downloads, 'Killed'))).toEqual([job.files[0].name]);
+    expect((await readZip(join(downloads, 'Killed', job.files[0].name))).size).toBe(48);
+    await expect.poll(heldJobs).toEqual([]);
+  });
+
+  it('keeps the files of a failed upload until it is repeated', async () => {
+    let status = 403;
+    const storage = await serve((_request, response) =>
+      response.writeHead(status, { etag: '"1"' }).end(),
+    );
+    const upload = { id: 'u', endpoint: storage.origin, region: 'r', bucket: 'bucket', prefix: '' };
+    await extension.send('upload.setKeys', {
+      target: upload,
+      accessKeyId: 'a',
+      secretAccessKey: 's',
+    });
+    const jobId = await start({ format: 'html', captureIds: [3], folder: 'Uploaded', upload });
+    const failed = await ended(jobId);
+    expect(failed).toMatchObject({ state: 'failed', written: true });
+
+    status = 200;
+    await extension.send('export.upload', { jobId });
+    expect((await ended(jobId)).state).toBe('done');
+    await storage.close();
+    expect(storage.requests.at(-1).body).toContain('Page 2');
+    expect(readdirSync(join(downloads, 'Uploaded'))).toEqual([failed.files[0].name]);
+    await expect.poll(heldJobs).toEqual([]);
+  });
+});
