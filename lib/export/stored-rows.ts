@@ -1,6 +1,7 @@
 import { Dexie } from 'dexie';
 import type { Database } from '../store/database';
 import type { Body, Entry, Hash, StoredResponse } from '../store/records';
+import type { ExportContext } from './format';
 
 const ROWS_AT_ONCE = 2000;
 
@@ -33,6 +34,22 @@ export async function* responsesOf(db: Database, runId: string): AsyncGenerator<
         : await db.responses.bulkGet(batch);
     for (const row of rows) if (row?.runId === runId) yield row;
   }
+}
+
+/** The records that a listing of files is made from. */
+export interface StoredRows {
+  responses(): AsyncIterable<StoredResponse> | Iterable<StoredResponse>;
+  entries(): AsyncIterable<Entry> | Iterable<Entry>;
+  /** Entries of which the export holds nothing are listed too. */
+  listsUncaptured: boolean;
+}
+
+export function rowsOf({ db, run, isWholeRun }: ExportContext): StoredRows {
+  return {
+    responses: () => responsesOf(db, run.id),
+    entries: () => entriesOf(db, run.id),
+    listsUncaptured: isWholeRun,
+  };
 }
 
 /** A body as it is stored, still compressed. */

@@ -7,7 +7,7 @@ import type { ExportContext } from '../format';
 import { lineOfCapture, lineOfEntry, type PageLine } from '../page-lines';
 import { readAhead } from '../read-ahead';
 import { describeRun, logOf } from '../run-description';
-import { entriesOf, responsesOf, storedBody, unreadable } from '../stored-rows';
+import { rowsOf, type StoredRows, storedBody, unreadable } from '../stored-rows';
 import { PagePaths } from './page-paths';
 import { Paths } from './paths';
 import { GENERATED_FOLDER, type PlacedBody, packed, Renderer } from './renderer';
@@ -20,9 +20,12 @@ export interface RunFile extends PlacedBody {
 }
 
 /** Every file of the ZIP layout, a few at a time, with the checksums last. */
-export async function* runFiles(context: ExportContext): AsyncGenerator<RunFile> {
+export async function* runFiles(
+  context: ExportContext,
+  rows = rowsOf(context),
+): AsyncGenerator<RunFile> {
   const checksums = new ByteList();
-  for await (const file of new Listing(context).files()) {
+  for await (const file of new Listing(context, rows).files()) {
     checksums.addLine(`${file.body.hash}  ${file.path}`);
     yield file;
   }
@@ -38,7 +41,10 @@ class Listing {
   readonly #resources: Resources;
   #done = 0;
 
-  constructor(private readonly context: ExportContext) {
+  constructor(
+    private readonly context: ExportContext,
+    private readonly rows: StoredRows,
+  ) {
     this.#resources = new Resources(context, this.#paths);
     // Keeps a host of that name out of the folder.
     this.#paths.claim({
@@ -54,7 +60,7 @@ class Listing {
     const renderer = new Renderer(context, pages, this.#resources);
     yield* this.#pages(renderer, pages, entries);
     yield* this.#resourceFiles(renderer);
-    for await (const entry of context.isWholeRun ? entriesOf(context.db, context.run.id) : []) {
+    for await (const entry of this.rows.listsUncaptured ? this.rows.entries() : []) {
       if (!entries.has(entry.key) && !isOutsideScope(entry.reason))
         this.#list(lineOfEntry(entry), entry.key);
     }
@@ -72,9 +78,9 @@ class Listing {
   }
 
   async #plan() {
-    const { db, run, captures, signal } = this.context;
+    const { captures, signal } = this.context;
     const attachments = new Map<Hash, string>();
-    for await (const response of responsesOf(db, run.id)) {
+    for await (const response of this.rows.responses()) {
       signal.throwIfAborted();
       try {
         this.#resources.add(response);
@@ -89,7 +95,7 @@ class Listing {
       if (kind === 'file') this.#resources.placeAt(body, pages.of(id));
     }
     const entries = new Map<string, Entry | undefined>(captures.map(({ key }) => [key, undefined]));
-    for await (const entry of entriesOf(db, run.id)) {
+    for await (const entry of this.rows.entries()) {
       pages.noteRedirect(entry);
       if (entries.has(entry.key)) entries.set(entry.key, entry);
     }
