@@ -66,8 +66,12 @@ class HtmlCutter {
       },
       ...(listener && { ontext: (text) => listener.ontext(text) }),
     });
-    // After an end tag with space in it, the parser's own index is short of the next tag.
-    const tagStart = (): number => this.html.indexOf('<', Math.max(parser.startIndex, this.copied));
+    // After a malformed end tag, the parser's own index is short of the next tag.
+    const tagStart = (): number => {
+      let start = this.html.indexOf('<', Math.max(parser.startIndex, this.copied));
+      while (this.html.startsWith('</>', start)) start = this.html.indexOf('<', start + 1);
+      return start;
+    };
     parser.end(this.html);
     this.out.write(this.take(this.html.length));
     return this.out.toSnapshot(charset);

@@ -18,6 +18,9 @@ const LARGEST_REPEATED_SHEET = 1024 * 1024;
 
 const NAMES_A_FILE = new Set<Reference['kind']>(['resource', 'stylesheet', 'frame']);
 
+/** Where a link leads instead of to its absolute URL. */
+type LinkTo = (url: string) => string | undefined;
+
 const textUrl = (text: string, mimeType: string): string =>
   dataUrl({ bytes: new TextEncoder().encode(text), mimeType });
 
@@ -30,6 +33,7 @@ class Inliner {
   constructor(
     private readonly snapshot: Snapshot,
     private readonly read: ReadResponse,
+    private readonly linkTo?: LinkTo,
   ) {}
 
   async render(): Promise<string> {
@@ -95,7 +99,7 @@ class Inliner {
   private locator(): Locate {
     let size = 0;
     return ({ kind, url, index }) => {
-      if (kind === 'link') return undefined;
+      if (kind === 'link') return this.linkTo?.(url);
       const parts = kind === 'frame' ? this.frames : this.assets;
       const found = index === undefined ? this.files.get(url) : parts[index];
       size += found?.length ?? 0;
@@ -110,9 +114,17 @@ class Inliner {
 }
 
 /** One version of a page as HTML that needs no other file, runs no script and makes no request. */
-export async function singleFileHtml(db: Database, capture: Capture): Promise<string> {
+export async function singleFileHtml(
+  db: Database,
+  capture: Capture,
+  linkTo?: LinkTo,
+): Promise<string> {
   if (capture.kind !== 'page') {
     throw new InputError(`${capture.url} is a file, not a web page. Export it as a ZIP.`);
   }
-  return new Inliner(await readSnapshot(db, capture), responsesSeenBy(db, capture)).render();
+  return new Inliner(
+    await readSnapshot(db, capture),
+    responsesSeenBy(db, capture),
+    linkTo,
+  ).render();
 }
