@@ -63,3 +63,32 @@ export function Checkbox({ label, help, checked, onChange }: CheckboxProps): VNo
     </div>
   );
 }
+
+const TEXT_INPUT = { type: 'text', autocomplete: 'off' } as const;
+const SECRET_INPUT = { type: 'password', autocomplete: 'new-password' } as const;
+
+interface TextFieldProps extends Omit<FieldProps, 'children'> {
+  value: string;
+  onInput(value: string): void;
+  placeholder?: string;
+  /** Hidden as it is typed, and not filled in from saved passwords. */
+  secret?: boolean;
+}
+
+export function TextField(props: TextFieldProps): VNode {
+  const { value, onInput, placeholder, secret, ...field } = props;
+  return (
+    <Field {...field}>
+      {(control) => (
+        <input
+          {...control}
+          {...(secret ? SECRET_INPUT : TEXT_INPUT)}
+          spellcheck={false}
+          value={value}
+          placeholder={placeholder}
+          onInput={({ currentTarget }) => onInput(currentTarget.value)}
+        />
+      )}
+    </Field>
+  );
+}

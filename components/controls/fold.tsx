@@ -1,23 +1,31 @@
 import { ChevronRight } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
 
 interface FoldProps {
   title: string;
   /** A few words on what is inside, shown beside the title. */
   note?: string;
+  /** How it starts. */
   open?: boolean;
+  /** Rendered only while unfolded. */
   children: ComponentChildren;
 }
 
-export function Fold({ title, note, open, children }: FoldProps): VNode {
+export function Fold({ title, note, open = false, children }: FoldProps): VNode {
+  const [isOpen, setOpen] = useState(open);
   return (
-    <details class="fold" open={open}>
+    <details
+      class="fold"
+      open={isOpen}
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+    >
       <summary>
         <ChevronRight aria-hidden />
         <span class="grow">{title}</span>
         {note && <span class="tag">{note}</span>}
       </summary>
-      <div class="stack">{children}</div>
+      {isOpen && <div class="stack">{children}</div>}
     </details>
   );
 }

@@ -4,8 +4,9 @@ import type { ExportRequest } from '../../lib/protocol/messages';
 import { send } from '../../lib/protocol/transport';
 import { ErrorBanner } from '../controls/banner';
 import { Menu, type MenuItem } from '../controls/menu';
+import { db } from '../database';
 import { useAction } from '../use-action';
-import { FORMAT_TEXTS } from './formats';
+import { offerOf } from './formats';
 
 interface ExportMenuProps {
   runId: string;
@@ -20,11 +21,19 @@ export function ExportMenu(props: ExportMenuProps): VNode {
   const { runId, captureIds, label = 'Export', variant } = props;
   const action = useAction();
   const item = (format: ExportRequest['format'], layout?: ExportRequest['layout']): MenuItem => ({
-    ...FORMAT_TEXTS[format],
+    ...offerOf(format),
     onSelect: () =>
-      action.run(() =>
-        send('export.start', { runId, format, layout, captureIds, delivery: 'download' }),
-      ),
+      action.run(async () => {
+        const folder = (await db.runs.get(runId))?.folder;
+        await send('export.start', {
+          runId,
+          format,
+          layout,
+          captureIds,
+          folder,
+          delivery: 'download',
+        });
+      }),
   });
   const items = [
     ...(captureIds?.length === 1 ? [item('html')] : []),

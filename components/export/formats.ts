@@ -1,13 +1,16 @@
+import { FORMATS } from '../../lib/export/catalog';
 import type { ExportFormat } from '../../lib/store/records';
 
-export const FORMAT_TEXTS: Record<ExportFormat, { label: string; help: string }> = {
-  zip: { label: 'ZIP', help: 'Pages that open from disk, offline' },
-  wacz: { label: 'WACZ', help: 'Replays in web archive viewers' },
-  warc: { label: 'WARC', help: 'The plain archival format' },
-  msi: { label: 'Generate MSI', help: 'A Windows Installer package for each site' },
-  csv: { label: 'CSV', help: 'Every URL with its outcome, for spreadsheets' },
-  html: { label: 'Single HTML file', help: 'This page, self-contained' },
+const HELP: Record<ExportFormat, string> = {
+  zip: 'Pages that open from disk, offline',
+  wacz: 'Replays in web archive viewers',
+  warc: 'The plain archival format',
+  msi: 'A Windows Installer package for each site',
+  csv: 'Every URL with its outcome, for spreadsheets',
+  html: 'This page, self-contained',
 };
 
-/** The formats that hold a whole run. */
-export const RUN_FORMATS = ['zip', 'wacz', 'warc', 'msi', 'csv'] as const;
+/** How a format is offered in a menu or a form. */
+export function offerOf(format: ExportFormat): { label: string; help: string } {
+  return { label: format === 'msi' ? 'Generate MSI' : FORMATS[format].label, help: HELP[format] };
+}

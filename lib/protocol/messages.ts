@@ -1,6 +1,7 @@
 import type { HeldFileName } from '../browser/downloads';
 import type { Settings } from '../settings/table';
-import type { ExportJob, Run, RunPlan, UploadKeys, UploadTarget } from '../store/records';
+import type { ExportJob, Run, RunPlan, UploadKeys, UploadTarget, Workflow } from '../store/records';
+import type { SaveWorkflowRequest } from '../workflow/store';
 
 export interface StartRequest extends Partial<Omit<RunPlan, 'settings'>> {
   urls: string[];
@@ -61,6 +62,10 @@ export interface Commands {
   /** Deletes every version of these entries from a run that has ended. */
   'pages.delete': (request: OfRun<{ keys: string[] }>) => void;
   'pages.setNote': (request: { captureId: number; note: string }) => void;
+
+  'workflow.save': (request: SaveWorkflowRequest) => Workflow;
+  'workflow.delete': (request: { id: string }) => void;
+  'workflow.run': (request: { id: string }) => Run;
 
   'export.start': (request: ExportRequest) => ExportJob;
   'export.get': (request: { jobId: string }) => ExportJob | undefined;
