@@ -5,7 +5,7 @@ import { Refusal, xmlText } from './refusal';
 const PART_BYTES = 8 * 1024 * 1024;
 const MOST_PARTS = 10_000;
 const PARTS_AT_ONCE = 3;
-const ABANDON_TIMEOUT_MS = 5000;
+const ABANDON_TIMEOUT_MS = 15_000;
 /** Marks the object as this attempt's, to tell it from an older one of the same name. */
 const ATTEMPT_HEADER = 'x-amz-meta-dragline-attempt';
 
