@@ -2,10 +2,6 @@ import { InputError } from '../lib/protocol/input-error';
 import { hasEnded } from '../lib/run/status';
 import type { Run } from '../lib/store/records';
 
-export function shortId(run: Run): string {
-  return run.id.slice(0, 8);
-}
-
 /** It was paused or cut off, or it ended with URLs left, as at its page limit. */
 export function isUnfinished({ status, counts }: Run): boolean {
   return !hasEnded(status) || (status !== 'cancelled' && counts.queued > 0);

@@ -5,7 +5,6 @@ import { EXIT } from './failure';
 import { followRun } from './follow-run';
 import { saveAll } from './output/save-all';
 import type { Target } from './output/targets';
-import { shortId } from './pick-run';
 import { type Report, summaryData, summaryLines, whyNothing } from './terminal/summary';
 
 export interface Ending {
@@ -25,7 +24,7 @@ export function endingOf(report: Report, wasInterrupted: boolean, exportError?: 
   if (needsSignIn(report)) {
     const advice =
       run.status === 'paused'
-        ? `Go on with: dragline resume ${shortId(run)} --sign-in`
+        ? `Go on with: dragline resume ${run.id} --sign-in`
         : 'Add --sign-in.';
     return { exitCode: EXIT.signInNeeded, error: `A sign-in is needed. ${advice}` };
   }

@@ -16,9 +16,9 @@ export interface SavedFile {
 type OnProgress = (done: number, total: number, text: string) => void;
 
 /** One file takes the name asked for. Several are named after it, with their site and number. */
-function pathFor(name: string, asked: string, { files }: ExportJob): string {
+function pathFor(name: string, asked: string, { files, baseName = '' }: ExportJob): string {
   if (files.length === 1) return asked;
-  return `${asked.slice(0, -extname(asked).length)}-${basename(name)}`;
+  return asked.slice(0, -extname(asked).length) + basename(name.slice(baseName.length));
 }
 
 /** Has the extension write an export, and moves it out of the browser to `path`. */

@@ -4,7 +4,7 @@ import { STATUS_LABELS } from '../../lib/run/status';
 import { flagOf } from '../../lib/settings/table';
 import type { Run } from '../../lib/store/records';
 import type { SavedFile } from '../output/save-export';
-import { isUnfinished, shortId } from '../pick-run';
+import { isUnfinished } from '../pick-run';
 import { counted, duration, size } from './text';
 
 export interface Report {
@@ -43,7 +43,7 @@ export function fileLines(files: SavedFile[]): string[] {
 export function summaryLines({ run, reasons, files, elapsedMs }: Report): string[] {
   const { captured, queued, bytes } = run.counts;
   return [
-    `${STATUS_LABELS[run.status]}: ${counted(captured, 'page')} captured (${size(bytes)}) in ${duration(elapsedMs)}. Run ${shortId(run)}.`,
+    `${STATUS_LABELS[run.status]}: ${counted(captured, 'page')} captured (${size(bytes)}) in ${duration(elapsedMs)}. Run ${run.id}.`,
     ...reasons.flatMap(reasonLines),
     ...run.notices.map((notice) => notice.text),
     ...(isUnfinished(run)
@@ -55,7 +55,7 @@ export function summaryLines({ run, reasons, files, elapsedMs }: Report): string
 
 function resumeCommand(run: Run): string {
   const isAtLimit = run.counts.captured >= run.settings.maxPages;
-  return `dragline resume ${shortId(run)}${isAtLimit ? ' --max-pages N' : ''}`;
+  return `dragline resume ${run.id}${isAtLimit ? ' --max-pages N' : ''}`;
 }
 
 /** The one line for a run that has nothing to show. */

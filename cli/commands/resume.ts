@@ -1,0 +1,53 @@
+import { InputError } from '../../lib/protocol/input-error';
+import { hasEnded } from '../../lib/run/status';
+import { parseSettings } from '../../lib/settings/parse';
+import type { Run } from '../../lib/store/records';
+import { withBrowser } from '../browser/session';
+import type { Context } from '../context';
+import { Failure } from '../failure';
+import { checkTargets, defaultTargets } from '../output/targets';
+import { isUnfinished, runWithId } from '../pick-run';
+import { type Ending, seeThrough } from '../see-through';
+import { type GivenSettings, givenSettings } from '../setting-flags';
+import { waitForSignIn } from '../sign-in';
+
+export interface ResumeOptions extends GivenSettings {
+  out?: string[];
+  signIn?: boolean;
+}
+
+function runToResume(runs: Run[], id: string | undefined, settings: GivenSettings): Run {
+  const run = id === undefined ? runs.find(isUnfinished) : runWithId(runs, id);
+  if (!run) throw new Failure('This profile has no unfinished run.');
+  if (!isUnfinished(run)) throw new Failure(`Run ${run.id} has nothing left to do.`);
+  const { maxPages } = parseSettings({ ...run.settings, ...settings });
+  if (hasEnded(run.status) && run.counts.captured >= maxPages) {
+    throw new InputError(
+      `Run ${run.id} is at its page limit. Give a --max-pages above ${run.counts.captured}.`,
+    );
+  }
+  return run;
+}
+
+export function resume(
+  context: Context,
+  id: string | undefined,
+  options: ResumeOptions,
+): Promise<Ending> {
+  const settings = givenSettings(options);
+  parseSettings(settings);
+  const asked = options.out && checkTargets(options.out);
+
+  return withBrowser(context, { visible: options.signIn }, async ({ bridge, isAttended }) => {
+    const run = runToResume(await bridge.send('run.list'), id, settings);
+    const targets = asked ?? defaultTargets(run.urls[0]);
+    if (options.signIn) await waitForSignIn(context, bridge, run.sites[run.site]?.startUrls[0]);
+    const resumed = await bridge.send('run.resume', {
+      runId: run.id,
+      settings,
+      unattended: !isAttended,
+      proxyPassword: process.env.DRAGLINE_PROXY_PASSWORD,
+    });
+    return seeThrough(context, bridge, resumed, targets);
+  });
+}
