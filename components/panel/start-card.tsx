@@ -22,7 +22,7 @@ interface StartCardProps {
 }
 
 export function StartCard({ form, onStarted }: StartCardProps): VNode {
-  const action = useAction();
+  const action = useAction([form.edits]);
   const [saved, setSaved] = useState<string>();
   const [run] = useLive(() => currentRuns(db), []) ?? [];
   const isBusy = !!run && isUnderWay(run);

@@ -23,7 +23,7 @@ const KEY_FIELDS = [
 ] as const;
 
 function UploadFields({ form, target }: { form: PlanForm; target: UploadTarget }): VNode {
-  const action = useAction();
+  const action = useAction([form.edits]);
   const [worksFor, setWorksFor] = useState<unknown>();
   const [hasKeys, setHasKeys] = useState(false);
   const entered = JSON.stringify([target, form.secrets]);

@@ -24,14 +24,14 @@ function ImportReport({ added, problems }: Imported): VNode {
       Added {plural(added, 'URL')}.
       {problems.length > 0 && (
         <>
-          {` ${plural(problems.length, 'line')} held no usable URL:`}
-          <VirtualList label="Lines left out" items={problems} rowHeight={40} maxHeight="140px">
+          {' Left out:'}
+          <VirtualList label="Lines left out" items={problems} rowHeight={58} maxHeight="150px">
             {({ line, text, reason }) => (
               <div class="small" title={`${text}\n${reason}`}>
                 <p class="truncate">
                   <strong>Line {line}:</strong> {text}
                 </p>
-                <p class="truncate muted">{reason}</p>
+                <p class="two-lines muted">{reason}</p>
               </div>
             )}
           </VirtualList>
@@ -91,7 +91,7 @@ export function UrlList({ form, onExport }: UrlListProps): VNode {
               inputMode="url"
               autocomplete="off"
               spellcheck={false}
-              placeholder="Type one, or paste a list"
+              placeholder="Type or paste"
               value={form.typedUrl}
               onInput={({ currentTarget }) => {
                 form.setTypedUrl(currentTarget.value);

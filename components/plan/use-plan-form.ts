@@ -18,6 +18,8 @@ interface Secrets {
 export interface PlanForm {
   plan: DraftPlan;
   change(changes: Partial<DraftPlan>): void;
+  /** Counts what the user has changed, so that a view can drop an error that may be mended. */
+  edits: number;
   /** What is in the URL box and not yet in the list. */
   typedUrl: string;
   setTypedUrl(text: string): void;
@@ -40,14 +42,18 @@ export function usePlanForm(initial: DraftPlan): PlanForm {
     accessKeyId: '',
     secretAccessKey: '',
   });
-  const change = (changes: Partial<DraftPlan>) => setPlan((plan) => ({ ...plan, ...changes }));
-  const changeSecrets = (changes: Partial<Secrets>) =>
-    setSecrets((old) => ({ ...old, ...changes }));
+  const [edits, setEdits] = useState(0);
+  const counted =
+    <Value>(apply: (value: Value) => void) =>
+    (value: Value) => {
+      apply(value);
+      setEdits((count) => count + 1);
+    };
 
   function takeTypedUrl(): string[] {
     if (!typedUrl.trim()) return plan.urls;
     const urls = [...new Set([...plan.urls, parseStartUrl(typedUrl)])];
-    change({ urls });
+    setPlan({ ...plan, urls });
     setTypedUrl('');
     return urls;
   }
@@ -79,12 +85,13 @@ export function usePlanForm(initial: DraftPlan): PlanForm {
 
   return {
     plan,
-    change,
+    change: counted((changes) => setPlan((old) => ({ ...old, ...changes }))),
+    edits,
     typedUrl,
-    setTypedUrl,
+    setTypedUrl: counted(setTypedUrl),
     takeTypedUrl,
     secrets,
-    changeSecrets,
+    changeSecrets: counted((changes) => setSecrets((old) => ({ ...old, ...changes }))),
     storeKeys,
     finish,
   };

@@ -24,7 +24,7 @@ type Order = `run.${'pause' | 'stop' | 'skipSite'}` | `record.${'captureNow' | '
 
 /** The controls that the run's status allows. `brief` leaves out those that are rarely wanted. */
 export function RunControls({ run, brief }: { run: Run; brief?: boolean }): VNode | null {
-  const action = useAction();
+  const action = useAction([run.status]);
   const { status } = run;
   if (hasEnded(status)) return null;
   const order = (command: Order) => () => action.run(() => send(command, { runId: run.id }));

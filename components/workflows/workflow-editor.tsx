@@ -22,7 +22,7 @@ interface WorkflowEditorProps {
 export function WorkflowEditor({ initial, onClose }: WorkflowEditorProps): VNode {
   const form = usePlanForm(initial.plan);
   const [chosenSchedule, setSchedule] = useState(initial.schedule);
-  const action = useAction();
+  const action = useAction([form.edits]);
   const first = useRef<HTMLElement>(null);
   useEffect(() => first.current?.querySelector('input')?.focus(), []);
 

@@ -12,17 +12,27 @@ export interface WorkflowFile {
   every?: Schedule['every'];
 }
 
+/** The parser's own message can quote a stretch of the file, which may be any file. */
+function whereJsonFails(text: string, { message }: Error): string {
+  const [, position] = /position (\d+)/.exec(message) ?? [];
+  const [, token] = /^Unexpected token '(.)'/.exec(message) ?? [];
+  if (position) {
+    const before = text.slice(0, text.length - text.trimStart().length + Number(position));
+    return `line ${before.split('\n').length}`;
+  }
+  return token ? `unexpected ${JSON.stringify(token)}` : 'it is empty or ends early';
+}
+
 function parseJsonObject(text: string): Record<string, unknown> {
+  if (/[\0\ufffd]/.test(text))
+    throw new InputError('A workflow file must be JSON, saved as UTF-8.');
   let value: unknown;
   try {
     // Trimming also takes off a byte order mark.
     value = JSON.parse(text.trim());
   } catch (error) {
-    // The parser's message can quote the file, which may be any file; its position cannot.
-    const position = /position (\d+)/.exec((error as Error).message)?.[1];
-    const before = text.slice(0, text.length - text.trimStart().length + Number(position));
-    const where = position ? ` (line ${before.split('\n').length})` : '';
-    throw new InputError(`This is not a workflow file: it is not valid JSON in UTF-8${where}.`);
+    const where = whereJsonFails(text, error as Error);
+    throw new InputError(`This workflow file is not valid JSON (${where}).`);
   }
   if (value?.constructor !== Object) {
     throw new InputError('This is not a workflow file: it must be a JSON object with "urls".');
@@ -32,7 +42,7 @@ function parseJsonObject(text: string): Record<string, unknown> {
 
 export function readWorkflowFile(text: string): WorkflowFile {
   const { dragline = FILE_VERSION, every, ...plan } = parseJsonObject(text);
-  if (dragline !== FILE_VERSION) {
+  if (Number(dragline) !== FILE_VERSION) {
     throw new InputError(
       `This workflow file has format ${JSON.stringify(dragline)}; this Dragline reads format ${FILE_VERSION}.`,
     );

@@ -53,7 +53,7 @@ export function problemWithFolder(folder: string): string | undefined {
   const path = folder.trim().replace(/[\\/]$/, '');
   const isRefused = (name: string) => /^$|^[. ]|[. ]$|[<>:"|?*\p{Cc}]/u.test(name);
   if (path === '' || !path.split(/[\\/]/).some(isRefused)) return undefined;
-  return 'must be a folder under Downloads, such as Audits/2027';
+  return 'must be a path under Downloads, such as Audits/2027';
 }
 
 /** Checks a plan from a form or a file, and fills in what it leaves out. */
@@ -67,9 +67,11 @@ export function parsePlan(given: unknown): RunPlan {
   const startUrls = [...new Set(urls.filter((url) => url.trim()).map((url) => parseStartUrl(url)))];
   if (!startUrls[0]) throw new InputError('Add at least one URL.');
   const folderProblem = problemWithFolder(folder);
-  if (folderProblem) throw new InputError(`The output folder ${folderProblem}.`);
+  if (folderProblem) {
+    throw new InputError(`The output folder ${folderProblem}, not ${JSON.stringify(folder)}.`);
+  }
   return {
-    name: name || new URL(startUrls[0]).host,
+    name: name.replace(/\p{Cc}+/gu, ' ').trim() || new URL(startUrls[0]).host,
     urls: startUrls,
     manual,
     settings: parseSettings(settings),

@@ -50,7 +50,11 @@ describe('shortcuts', () => {
   ) {
     const db = new Database(crypto.randomUUID());
     await db.runs.bulkAdd(runs);
-    await writeDraft(db, { ...EMPTY_PLAN, settings });
+    await writeDraft(db, {
+      ...EMPTY_PLAN,
+      settings,
+      upload: { id: 'u', endpoint: 's3.example', bucket: 'b' },
+    });
     const handlers = { 'run.start': vi.fn(), 'run.stop': vi.fn(), 'record.captureNow': vi.fn() };
     const isDone = await runShortcut(
       { db, handlers, hasAcceptedNotice: async () => accepted },
@@ -73,6 +77,11 @@ describe('shortcuts', () => {
     expect((await press('start-stop', { runs: [run('running')] })).calls).toEqual([
       ['run.stop', { runId: 'running' }],
     ]);
+  });
+
+  test('the side panel’s upload is not applied to whatever tab is open', async () => {
+    const [[, request]] = (await press('start-stop')).calls;
+    expect(request).not.toHaveProperty('upload');
   });
 
   test('the other captures now', async () => {

@@ -74,7 +74,9 @@ describe('workflow files', () => {
   });
 
   test.each([
-    ['', 'not valid JSON'],
+    ['', 'it is empty'],
+    ['// Mine\n{}', 'unexpected "/"'],
+    [file({ name: 'Pr\ufffdfung' }), 'saved as UTF-8'],
     ['{\n"urls": ["a.example"],\n}', '(line 3)'],
     ['["https://app.example/"]', 'must be a JSON object'],
     ['null', 'must be a JSON object'],
