@@ -1,5 +1,4 @@
 import type { Bytes } from '../capture/exchange';
-import { safeName } from '../export/files/safe-name';
 import { InputError } from '../protocol/input-error';
 import { readBody } from '../store/bodies';
 import type { Database } from '../store/database';
@@ -7,18 +6,13 @@ import type { Capture, Entry } from '../store/records';
 import { versionsOf } from './entries';
 import { readableUrl } from './readable-url';
 
-export interface SavedFile {
-  name: string;
-  bytes: Bytes;
-}
-
-const LONGEST_NAME = 100;
+export type SavedFile = [name: string, bytes: Bytes];
 
 /** A linked document, exactly as it was stored. */
 export async function documentFile(db: Database, capture: Capture): Promise<SavedFile> {
   const { pathname, hostname } = new URL(capture.url);
   const name = readableUrl(pathname.split('/').findLast(Boolean) ?? hostname);
-  return { name: safeName(name, LONGEST_NAME), bytes: await readBody(db, capture.body) };
+  return [name, await readBody(db, capture.body)];
 }
 
 /** An API definition as its server sent it, under a name from which a scanner can tell its syntax. */
@@ -34,6 +28,5 @@ export async function apiDefinitionFile(db: Database, entry: Entry): Promise<Sav
   const bytes = await readBody(db, hash);
   const isJson = /^\s*[{[]/.test(new TextDecoder().decode(bytes.subarray(0, 1024)));
   const ending = isJson ? 'json' : entry.api === 'graphql' ? 'graphql' : 'yaml';
-  const name = safeName(`${new URL(entry.url).hostname}-${entry.api}`, LONGEST_NAME);
-  return { name: `${name}.${ending}`, bytes };
+  return [`${new URL(entry.url).hostname}-${entry.api}.${ending}`, bytes];
 }

@@ -1,0 +1,86 @@
+import { File, ShieldCheck } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { singleFileHtml } from '../../../lib/export/html';
+import { captureText, hasText, TEXT_FILE_BYTES } from '../../../lib/library/capture-text';
+import type { Capture } from '../../../lib/store/records';
+import { Banner, ErrorBanner } from '../../controls/banner';
+import { EmptyState } from '../../controls/empty-state';
+import { db } from '../../database';
+import { formatSize, plural } from '../../format';
+import { useBlobUrl, useLoaded } from '../use-loaded';
+import { StoredImage } from './stored-image';
+
+const BITMAP = /^image\/(png|jpeg|gif|webp|avif|bmp)$/;
+
+/**
+ * The empty sandbox gives the page an origin of its own, and no scripts, forms or pop-ups. It is
+ * loaded from a blob because srcdoc would turn off quirks mode, which old applications rely on.
+ */
+function SandboxedPage({ capture }: { capture: Capture }): VNode {
+  const { value: url, error } = useBlobUrl(async () => {
+    const html = await singleFileHtml(db, capture);
+    return new Blob([html], { type: 'text/html;charset=utf-8' });
+  }, [capture.id, capture.body]);
+  if (error) return <ErrorBanner error={`This version cannot be shown. ${error}`} />;
+  return (
+    <div class="sheet preview" aria-busy={!url}>
+      <p class="row muted small">
+        <ShieldCheck aria-hidden />
+        Scripts, forms and links are off here, and nothing is loaded.
+      </p>
+      {url && (
+        <iframe
+          key={url}
+          title="The captured page"
+          sandbox=""
+          src={url}
+          // Once the address is void, nothing can open the page outside the sandbox.
+          onLoad={() => URL.revokeObjectURL(url)}
+        />
+      )}
+    </div>
+  );
+}
+
+function TextFile({ capture }: { capture: Capture }): VNode {
+  const { value, error } = useLoaded(() => captureText(db, capture), [capture.body]);
+  if (error) return <ErrorBanner error={`This file cannot be shown. ${error}`} />;
+  return (
+    <>
+      {capture.size > TEXT_FILE_BYTES && (
+        <Banner>
+          Only the first {formatSize(TEXT_FILE_BYTES)} are shown. Save it to read all.
+        </Banner>
+      )}
+      <pre class="sheet text mono">{value}</pre>
+    </>
+  );
+}
+
+export function Preview({ capture }: { capture: Capture }): VNode {
+  if (capture.kind === 'page') {
+    return (
+      <>
+        {!!capture.missing?.length && (
+          <Banner tone="warning">
+            {plural(capture.missing.length, 'resource')} of this page could not be kept. Details
+            lists what is missing.
+          </Banner>
+        )}
+        <SandboxedPage capture={capture} />
+      </>
+    );
+  }
+  if (hasText(capture)) return <TextFile capture={capture} />;
+  return (
+    <div class="sheet picture">
+      {BITMAP.test(capture.mimeType) ? (
+        <StoredImage hash={capture.body} alt="The captured image" />
+      ) : (
+        <EmptyState icon={File} title="This kind of file has no preview">
+          {capture.mimeType}, {formatSize(capture.size)}. Save it to open it.
+        </EmptyState>
+      )}
+    </div>
+  );
+}

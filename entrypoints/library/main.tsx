@@ -1,0 +1,4 @@
+import { Library } from '../../components/library/library';
+import { mount } from '../../components/mount';
+
+mount(<Library />);
