@@ -2,11 +2,21 @@ import { defineConfig } from 'wxt';
 import { MANIFEST_KEY } from './lib/browser/identity';
 import { sourceStamp } from './scripts/source-stamp';
 
+/** cfb exports itself only where `require` exists, which it does not in a browser. */
+const cfbInBrowsers = {
+  name: 'cfb-in-browsers',
+  transform: (code: string, id: string) =>
+    id.endsWith('/cfb/cfb.js') ? code.replace("typeof require !== 'undefined' && ", '') : undefined,
+};
+
 export default defineConfig({
   manifestVersion: 3,
   imports: false,
   modules: ['@wxt-dev/webextension-polyfill'],
-  vite: () => ({ define: { __BUILD_STAMP__: JSON.stringify(sourceStamp()) } }),
+  vite: () => ({
+    plugins: [cfbInBrowsers],
+    define: { __BUILD_STAMP__: JSON.stringify(sourceStamp()) },
+  }),
   manifest: {
     name: 'Dragline',
     key: MANIFEST_KEY,
