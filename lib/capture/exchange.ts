@@ -26,6 +26,10 @@ export interface Exchange {
   gap?: BodyGap;
   redacted?: boolean;
   startedAt: number;
+  /** How long the server took to begin its answer. Not stored. */
+  waitedMs?: number;
+  /** It was loaded as a tab's top document. Not stored. */
+  isTopDocument?: boolean;
 }
 
 export function headerValue(headers: Header[], name: string): string | undefined {

@@ -11,4 +11,6 @@ export interface PageReading {
   secrets: string[];
   /** The page shows a password field to sign in with. */
   asksForSignIn: boolean;
+  /** It was read as served, and is little more than scripts. */
+  needsRendering?: boolean;
 }

@@ -1,3 +1,5 @@
+import { editText } from '../capture/redact/edits';
+import { findInUrl } from '../capture/redact/url';
 import { InputError } from '../protocol/input-error';
 import type { PostBody } from './link';
 import { decodeComponent, isIncidental, isOpaque, splitParameter } from './parameters';
@@ -42,7 +44,7 @@ function digest(text: string): string {
     low = Math.imul(low ^ text.charCodeAt(index), 0x01000193);
     high = Math.imul(high ^ low ^ (high >>> 15), 0x85ebca6b);
   }
-  return `${(low >>> 0).toString(36)}${(high >>> 12).toString(36)}`;
+  return `{${(low >>> 0).toString(36)}${(high >>> 20).toString(36)}}`;
 }
 
 /** One spelling for each escape. `%2F` and `%252F` stay what they are. */
@@ -67,7 +69,7 @@ function queryKey(query: string): string {
   const kept =
     plain.length > 0
       ? plain
-      : parameters.map((it) => ({ ...it, text: `${it.text.split('=')[0]}=~${digest(it.value)}` }));
+      : parameters.map((it) => ({ ...it, text: `${it.text.split('=')[0]}=${digest(it.value)}` }));
   // The sort is stable, so repeated keys keep their order, which can matter.
   kept.sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
   return kept.length > 0 ? `?${kept.map(({ text }) => text).join('&')}` : '';
@@ -90,7 +92,10 @@ export function urlKey(url: string, post?: PostBody): string {
   const { origin, pathname, search, hash } = parsed;
   const path = evenEscapes(pathname.replace(SESSION_IN_PATH, '')) || '/';
   const key = origin + path + (search && queryKey(search.slice(1))) + (hash && routeKey(hash));
-  return post ? `${key} POST ${postKey(post)}` : key;
+  // Any other secret may be all that tells two pages apart, so it leaves a trace.
+  const traces = findInUrl(key).map((it) => ({ ...it, text: digest(key.slice(it.start, it.end)) }));
+  const safeKey = editText(key, traces);
+  return post ? `${safeKey} POST ${postKey(post)}` : safeKey;
 }
 
 /** Addresses of a local network seldom have a certificate, and those that do redirect to https. */

@@ -4,6 +4,9 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   bodyBytes: 256 * MIB,
   sitemapBytes: 100 * MIB,
+  sitemaps: 5000,
+  sitemapUrls: 1_000_000,
+  robotsBytes: MIB,
   redirects: 20,
   urlLength: 8192,
 } as const;

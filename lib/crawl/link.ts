@@ -1,3 +1,5 @@
+import type { Verdict } from './reasons';
+
 /** Where a URL was found. */
 export type LinkSource =
   | 'start'
@@ -31,4 +33,6 @@ export interface FoundLink {
   /** Markup that marks a command. */
   marks?: ('confirm' | 'method-override')[];
   post?: PostBody;
+  /** Set by a source that already knows why it is not to be followed. */
+  verdict?: Verdict;
 }

@@ -63,11 +63,20 @@ async function fetchHop(request: FetchRequest, signal: AbortSignal): Promise<Exc
     if (response.type === 'opaqueredirect') {
       return { ...sent, ...(await watch.redirect(signal)), mimeType: '' };
     }
+    const waitedMs = Date.now() - sent.startedAt;
     const { status, statusText } = response;
     const mimeType =
       response.headers.get('content-type')?.split(';')[0]?.trim().toLowerCase() ?? '';
     const body = await readBody(response, signal);
-    return { ...sent, status, statusText, headers: [...response.headers], mimeType, ...body };
+    return {
+      ...sent,
+      status,
+      statusText,
+      headers: [...response.headers],
+      mimeType,
+      waitedMs,
+      ...body,
+    };
   } catch (error) {
     signal.throwIfAborted();
     const detail = (await watch.failure()) ?? (error as Error).message;

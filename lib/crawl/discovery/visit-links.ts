@@ -1,0 +1,46 @@
+import type { Exchange } from '../../capture/exchange';
+import type { Settings } from '../../settings/table';
+import type { FoundLink } from '../link';
+import type { FileVisit, PageVisit } from '../visit';
+import { detectApi } from './api';
+import { fileLinks, headerLinks, stylesheetLinks } from './response-links';
+
+type DiscoverySettings = Pick<Settings, 'followLinks' | 'submitForms' | 'detectApis'>;
+
+function isWanted({ source }: FoundLink, settings: DiscoverySettings): boolean {
+  if (source === 'form') return settings.submitForms !== 'off';
+  return source === 'explore' || settings.followLinks;
+}
+
+function linksOfResources(exchanges: Exchange[]): FoundLink[] {
+  const loaded = new Set(exchanges.map(({ url }) => url));
+  return exchanges
+    .flatMap((exchange) => {
+      if (exchange.status !== 200) return [];
+      if (exchange.kind === 'stylesheet') return stylesheetLinks(exchange);
+      return exchange.mimeType === 'image/svg+xml' ? fileLinks(exchange) : [];
+    })
+    .filter(({ url }) => !loaded.has(url));
+}
+
+/** The API definitions and endpoints among what a page loaded. */
+export function apisOfVisit(visit: PageVisit | FileVisit): Exchange[] {
+  return visit.exchanges.filter((it) => it.kind === 'data' && detectApi(it));
+}
+
+/** Every URL that a visit brought to light, from the sources that are switched on. */
+export function linksOfVisit(
+  visit: PageVisit | FileVisit,
+  settings: DiscoverySettings,
+): FoundLink[] {
+  const links = [...(visit.kind === 'page' ? visit.reading.links : []), ...visit.links];
+  if (!settings.followLinks) return links.filter((link) => isWanted(link, settings));
+  const documents = visit.exchanges.filter(
+    ({ kind, status }) => kind === 'document' && status < 300,
+  );
+  return [
+    ...links,
+    ...documents.flatMap(headerLinks),
+    ...(visit.kind === 'file' ? fileLinks(visit.file) : linksOfResources(visit.exchanges)),
+  ].filter((link) => isWanted(link, settings));
+}

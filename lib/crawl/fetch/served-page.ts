@@ -1,0 +1,30 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
+import sniffEncoding from 'html-encoding-sniffer';
+import { type Exchange, headerValue } from '../../capture/exchange';
+import { snapshotFromHtml } from '../../capture/parse-html';
+import type { PageReading } from '../../capture/reading';
+import { ParsedPage } from '../markup/parsed-page';
+
+export function isWebPage({ mimeType, headers, body }: Exchange): boolean {
+  if (/^\s*attachment/i.test(headerValue(headers, 'content-disposition') ?? '')) return false;
+  if (mimeType) return mimeType === 'text/html' || mimeType === 'application/xhtml+xml';
+  return /^\s*<(?:!doctype html|html|head|body|title|script|h1|div|table|[abp])[\s>]/i.test(
+    new TextDecoder().decode(body?.subarray(0, 512)),
+  );
+}
+
+/** Reads a page's snapshot, title and links in one pass over its HTML. */
+export function readServedPage(
+  { body = new Uint8Array(), headers }: Exchange,
+  url: string,
+): PageReading {
+  const declared = /charset="?([^\s";]+)/i.exec(headerValue(headers, 'content-type') ?? '')?.[1];
+  const charset = sniffEncoding(body, {
+    transportLayerEncodingLabel: declared,
+    defaultEncoding: 'UTF-8',
+  });
+  const page = new ParsedPage(url, charset);
+  const snapshot = snapshotFromHtml(legacyHookDecode(body, charset), url, page, charset);
+  const { title = '', asksForSignIn, isShell: needsRendering } = page;
+  return { url, title, snapshot, links: page.links(), secrets: [], asksForSignIn, needsRendering };
+}

@@ -1,0 +1,60 @@
+import { type Exchange, headerValue } from '../../capture/exchange';
+import type { Settings } from '../../settings/table';
+import { detectApi } from '../discovery/api';
+import type { Visit, Visitor } from '../visit';
+import { FetchFailure, fetchExchange } from './fetch-exchange';
+import { isWebPage, readServedPage } from './served-page';
+
+interface FetchVisitorOptions {
+  settings: Pick<Settings, 'timeout' | 'timeoutDelay' | 'detectApis'>;
+  withCredentials(url: string): boolean;
+}
+
+function visitOf(exchanges: Exchange[], requested: string, detectApis: boolean): Visit {
+  const response = exchanges.at(-1) as Exchange;
+  const { status, gap, headers } = response;
+  const finalUrl = exchanges.length > 1 ? response.url : requested;
+  const at = { finalUrl, status };
+  // A GraphQL endpoint answers a bare GET with an error that gives it away.
+  if (status >= 300 && !(detectApis && status < 500 && detectApi(response))) {
+    const retryAfter = headerValue(headers, 'retry-after');
+    return { kind: 'failed', reason: 'http-error', retryAfter, ...at };
+  }
+  if (gap === 'too-large') return { kind: 'skipped', reason: 'too-large', ...at };
+  if (gap === 'truncated') {
+    return { kind: 'failed', reason: 'network-error', detail: 'the body broke off', ...at };
+  }
+  if (gap || status === 204 || status === 205)
+    return { kind: 'skipped', reason: 'no-content', ...at };
+  const answer = { ...at, exchanges, links: [] };
+  if (!isWebPage(response)) return { kind: 'file', file: response, ...answer };
+  return { kind: 'page', reading: readServedPage(response, finalUrl), ...answer };
+}
+
+/** Gets pages as they are served, without running them. */
+export function createFetchVisitor({ settings, withCredentials }: FetchVisitorOptions): Visitor {
+  return {
+    async visit({ url, post, vetRedirect }, signal) {
+      const timeout = new AbortController();
+      const timer = setTimeout(
+        () => timeout.abort(),
+        (settings.timeout + settings.timeoutDelay) * 1000,
+      );
+      try {
+        const request = { url, post, vetRedirect, withCredentials, kind: 'document' as const };
+        const exchanges = await fetchExchange(request, AbortSignal.any([signal, timeout.signal]));
+        for (const exchange of exchanges) exchange.isTopDocument = true;
+        return visitOf(exchanges, url, settings.detectApis);
+      } catch (error) {
+        signal.throwIfAborted();
+        if (timeout.signal.aborted) return { kind: 'failed', reason: 'timeout' };
+        if (error instanceof FetchFailure)
+          return { kind: error.kind, finalUrl: error.url, ...error.verdict };
+        return { kind: 'failed', reason: 'capture-error', detail: String(error) };
+      } finally {
+        clearTimeout(timer);
+      }
+    },
+    close: async () => {},
+  };
+}
