@@ -2,6 +2,8 @@ import { closedShadowRoot } from '../browser/chromium/closed-root';
 
 export type Root = Document | ShadowRoot;
 
+const { HTMLElement } = globalThis;
+
 /** The standard elements that can host a shadow root. Any custom element can too. */
 const HOSTS = new Set(
   'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(
@@ -17,7 +19,7 @@ export function shadowRootOf(element: Element, name = element.localName): Shadow
   // A form's fields hide its properties, so its name may be no string. It hosts nothing.
   if (typeof name !== 'string' || !(HOSTS.has(name) || name.includes('-'))) return null;
   if (name === PROMPT_HOST || !(element instanceof HTMLElement)) return null;
-  return element.shadowRoot ?? closedShadowRoot(element);
+  return closedShadowRoot(element);
 }
 
 /** The document and every shadow root in it, closed ones included. */

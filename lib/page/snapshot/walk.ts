@@ -8,6 +8,10 @@ import { openInside, type Repair, repairOf, textRepair } from './nesting';
 import { StartTag } from './start-tag';
 import { writeAdoptedSheets, writeStyle } from './styles';
 
+// Reading a global goes through the window, which costs as much as the rest of the work on a node.
+const { HTMLElement, SVGElement } = globalThis;
+const { ELEMENT_NODE, COMMENT_NODE, PROCESSING_INSTRUCTION_NODE } = Node;
+
 const setOf = (list: string): Set<string> => new Set(list.split(' '));
 
 const VOID = setOf(
@@ -56,9 +60,9 @@ export class Walk {
       }
       level.next = dom.nextSibling(node);
       const type = dom.nodeType(node);
-      if (type === Node.ELEMENT_NODE) this.element(node as Element, level);
-      else if (type === Node.COMMENT_NODE) this.comment((node as Comment).data);
-      else if (type !== Node.PROCESSING_INSTRUCTION_NODE) this.text((node as Text).data, level.tag);
+      if (type === ELEMENT_NODE) this.element(node as Element, level);
+      else if (type === COMMENT_NODE) this.comment((node as Comment).data);
+      else if (type !== PROCESSING_INSTRUCTION_NODE) this.text((node as Text).data, level.tag);
     }
   }
 
