@@ -20,6 +20,16 @@ const SHARED_FOLDER = {
 
 const newGuid = () => `{${crypto.randomUUID().toUpperCase()}}`;
 
+function componentOf(directory: string, KeyPath?: string): Row {
+  return {
+    Component: directory,
+    ComponentId: newGuid(),
+    Directory_: directory,
+    Attributes: 0,
+    KeyPath,
+  };
+}
+
 /** The installer wants an 8.3 name beside each long one, distinct within the folder. */
 const withShortName = (id: string, name: string) => `${id}~1|${name}`;
 const identifier = (letter: string, index: number) => letter + index.toString(36).toUpperCase();
@@ -29,8 +39,11 @@ export class InstallerPackage {
   private readonly cabinet: Cabinet;
   private readonly files: Row[] = [];
   private readonly directories = new Map<string, Row>();
-  /** One for each folder that holds files: one for each file would slow the installer. */
-  private readonly components = new Map<string, Row>();
+  /**
+   * One for each folder that holds files, since one for each file would slow the installer. The
+   * root always has one, so that removing any part of a site clears the folders that it empties.
+   */
+  private readonly components = new Map([[ROOT, componentOf(ROOT)]]);
 
   constructor(
     private readonly folder: string,
@@ -53,10 +66,7 @@ export class InstallerPackage {
     const File = identifier('F', this.files.length);
     const FileName = withShortName(File, names.pop() ?? '');
     const id = this.directoryId(names);
-    if (!this.components.has(id)) {
-      const row = { Component: id, ComponentId: newGuid(), Directory_: id, Attributes: 0 };
-      this.components.set(id, { ...row, KeyPath: File });
-    }
+    if (!this.components.has(id)) this.components.set(id, componentOf(id, File));
     const Sequence = this.files.length + 1;
     const FileSize = bytes.length;
     this.files.push({ File, Component_: id, FileName, FileSize, Attributes: VITAL_FILE, Sequence });
@@ -104,7 +114,10 @@ export class InstallerPackage {
       Component: components,
       Feature: [{ Feature: FEATURE, Title: FEATURE, Level: 1, Directory_: ROOT, Attributes: 0 }],
       FeatureComponents: components.map((it) => ({ Feature_: FEATURE, Component_: it.Component })),
-      CreateFolder: [{ Directory_: SHARED_FOLDER.Directory_, Component_: SHARED_FOLDER.Component }],
+      CreateFolder: [SHARED_FOLDER.Directory_, ROOT].map((id) => ({
+        Directory_: id,
+        Component_: id,
+      })),
       File: this.files,
       Media: [{ DiskId: 1, LastSequence: this.files.length, Cabinet: `#${CABINET_NAME}` }],
     });

@@ -71,7 +71,7 @@ test('a full package, with more strings than two bytes can number, lists every f
   expect(more).toEqual([]);
   const listed = msiTable(path, 'File').map(([, , name, size]) => [name.split('|')[1], +size]);
   expect(listed).toEqual(names.map((name) => [name.split('/')[1], name.length]));
-  expect(msiTable(path, 'Component')).toHaveLength(3001);
+  expect(msiTable(path, 'Component')).toHaveLength(3002);
 });
 
 test('past a limit the files go on in another product, in the same folder', async () => {
