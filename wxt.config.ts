@@ -20,7 +20,7 @@ export default defineConfig({
   manifest: {
     name: 'Dragline',
     key: MANIFEST_KEY,
-    minimum_chrome_version: '125',
+    minimum_chrome_version: '144',
     incognito: 'not_allowed',
     permissions: [
       'alarms',

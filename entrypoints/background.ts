@@ -1,8 +1,15 @@
 import { defineBackground } from 'wxt/utils/define-background';
+import { answerWatchdog, isFirstStart } from '../lib/browser/background-life';
+import { closeLeftoverTabs } from '../lib/browser/chromium/tab-group';
+import { versions } from '../lib/browser/versions';
 import { exportHandlers } from '../lib/export/jobs';
 import { uploadHandlers } from '../lib/export/upload/handlers';
 import { BUILD_STAMP } from '../lib/protocol/build-stamp';
 import { serve } from '../lib/protocol/transport';
+import { runHandlers } from '../lib/run/handlers';
+import { recover } from '../lib/run/recover';
+import { runServices } from '../lib/run/services';
+import { Supervisor } from '../lib/run/supervisor';
 import { Database } from '../lib/store/database';
 
 export default defineBackground(() => {
@@ -10,4 +17,12 @@ export default defineBackground(() => {
   serve({ 'app.build': () => ({ stamp: BUILD_STAMP }) });
   serve(exportHandlers(db));
   serve(uploadHandlers(db));
+
+  const supervisor = new Supervisor(db, runServices(db));
+  const runs = runHandlers(db, supervisor, versions());
+  const recovered = Promise.all([isFirstStart(), closeLeftoverTabs()]).then(([isNewBrowser]) =>
+    recover(db, supervisor, { isNewBrowser }),
+  );
+  serve(runs, recovered);
+  answerWatchdog();
 });

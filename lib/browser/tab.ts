@@ -1,7 +1,9 @@
 import type { Bytes, Exchange } from '../capture/exchange';
-import type { FoundLink, PostBody } from '../crawl/link';
+import type { FoundLink } from '../crawl/link';
 import type { Verdict } from '../crawl/reasons';
+import type { VisitRequest } from '../crawl/visit';
 import type { PageCalls } from '../page/calls';
+import type { ProbeOptions, ProbeReport, ProbeRequest } from '../page/probe/report';
 
 export type PageCallName = keyof PageCalls;
 export type PageResult<Name extends PageCallName> = Awaited<ReturnType<PageCalls[Name]>>;
@@ -21,10 +23,21 @@ export interface PageLink {
   ): Promise<{ frameId: number; result: PageResult<Name> }[]>;
 }
 
+export interface OpenRequest {
+  url: string;
+  kind: Exchange['kind'];
+  startedAt: number;
+  /** When its headers came. */
+  answeredAt?: number;
+  isTopDocument: boolean;
+  isStream: boolean;
+  /** It shares a connection, as in HTTP/2, instead of using up one of the host's six. */
+  isMultiplexed: boolean;
+}
+
 /** A tab's requests, as the browser back end sees them. */
 export interface Traffic {
-  /** Requests in flight, streams aside. */
-  pending(): { url: string; kind: Exchange['kind']; startedAt: number }[];
+  pending(): OpenRequest[];
   /** The exchanges that ended since the last call, with their bodies. */
   take(): Promise<Exchange[]>;
 }
@@ -43,11 +56,19 @@ export type Landing =
   | { kind: 'file'; url: string; file: Exchange }
   | ({ kind: 'failed' | 'skipped'; url: string; status?: number; retryAfter?: string } & Verdict);
 
-export interface Navigation {
-  url: string;
-  post?: PostBody;
-  /** Asked before every later document request of the top frame; a verdict blocks it. */
-  vetRedirect(url: string): Verdict | undefined;
+export interface Navigation extends VisitRequest {
+  /** More of a linked file has arrived. */
+  onProgress?(): void;
+}
+
+export interface CrawlTabOptions {
+  probe: ProbeOptions;
+  /** The run already has this URL's response. */
+  isStored(url: string): boolean;
+  /** Asked about each request that a script makes. A held request is never sent. */
+  mustHold(request: Pick<Exchange, 'url' | 'method' | 'requestBody'>): boolean;
+  /** A dialog was left to the user. Returns what to call when they have answered. */
+  onDialog(): () => void;
 }
 
 /** A background tab that the crawler owns and reuses. */
@@ -57,15 +78,27 @@ export interface CrawlTab extends CapturedTab {
   navigate(navigation: Navigation): Promise<void>;
   /** Resolves once no navigation is under way, those that the page starts by itself included. */
   landed(): Promise<Landing>;
+  /** Asks the probe in the top document. Rejects when that goes away meanwhile. */
+  probe(request: ProbeRequest): Promise<ProbeReport | undefined>;
   /** URLs that the page tried to open or leave for since the last call. */
   takeLinks(): FoundLink[];
+  /** Keeps the page from going anywhere until the next `navigate`. */
+  halt(): void;
+  /** Leaves the page, which ends its timers and frees its connections. */
+  park(): Promise<void>;
+  /** Brings the tab forward and lets it go where the user leads. Returns what sends it back. */
+  showToUser(): Promise<() => void>;
+  isWithUser(): boolean;
   /** A small picture of the viewport, as a data: URL. */
   picture(): Promise<string>;
   close(): Promise<void>;
 }
 
 export class TabLost extends Error {
-  constructor(readonly how: 'crashed' | 'closed' | 'detached') {
-    super(`The tab was lost (${how}).`);
+  constructor(
+    readonly how: 'crashed' | 'closed' | 'detached' | 'refused',
+    message = `The tab was lost (${how}).`,
+  ) {
+    super(message);
   }
 }

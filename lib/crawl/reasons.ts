@@ -11,6 +11,10 @@ export const REASONS = {
   'out-of-scope': { text: 'On another domain', setting: 'includeDomain' },
   'outside-directory': { text: "Outside the start URL's folder", setting: 'stayInDirectory' },
   'redirected-out-of-scope': { text: 'Redirects to another domain', setting: 'includeDomain' },
+  'redirected-out-of-directory': {
+    text: "Redirects out of the start URL's folder",
+    setting: 'stayInDirectory',
+  },
   redirected: { text: 'Redirects to a page that is listed under its own URL' },
   'too-deep': { text: 'Too many links away from the start', setting: 'depth' },
   excluded: { text: 'Matches an exclusion', setting: 'exclude' },

@@ -1,5 +1,8 @@
+import type { CrawlTab } from '../browser/tab';
 import type { Bytes, Exchange } from '../capture/exchange';
+import type { PageState } from '../capture/keeper';
 import type { PageReading } from '../capture/reading';
+import type { LiveTab } from '../protocol/messages';
 import type { FoundLink, PostBody } from './link';
 import type { Verdict } from './reasons';
 
@@ -8,6 +11,9 @@ export interface VisitRequest {
   post?: PostBody;
   /** Asked before each redirect is followed; a verdict stops the visit there. */
   vetRedirect(url: string): Verdict | undefined;
+  foundOn?: string;
+  /** Called as the request leaves. */
+  onSent?(): void;
 }
 
 interface Answer {
@@ -25,6 +31,8 @@ export interface PageVisit extends Answer {
   /** What was still loading at the timeout. */
   unfinished?: string[];
   screenshot?: Bytes;
+  /** Further states of the page, each kept as a version. */
+  states?: PageState[];
 }
 
 /** A document that is no web page. */
@@ -43,8 +51,20 @@ export interface MissedVisit extends Verdict {
 
 export type Visit = PageVisit | FileVisit | MissedVisit;
 
-/** Gets one URL, in a tab or by a plain request. It rejects only when `signal` aborts. */
+/** The visit was cut short through no fault of the page, so it does not count as a try. */
+export class VisitAgain extends Error {}
+
+/** Gets one URL at a time, in a tab or by a plain request. */
 export interface Visitor {
+  /** Its tab, still on the page of the last visit until `rest` is called. */
+  readonly tab?: CrawlTab;
+  /** Does ahead whatever would delay the next request. */
+  prepare?(): Promise<void>;
+  /** Rejects only with the reason of `signal`, a `VisitAgain` or a `TabLost`. */
   visit(request: VisitRequest, signal: AbortSignal): Promise<Visit>;
+  rest?(): void;
+  /** Hands a sign-in that lives in its tab to the other visitors. */
+  shareSession?(): Promise<void>;
+  live?(pictures: boolean): Promise<LiveTab | undefined>;
   close(): Promise<void>;
 }

@@ -1,3 +1,12 @@
+import {
+  asksForCode,
+  formSignatures,
+  markForms,
+  submitEditedForm,
+  unmarkForms,
+} from './prompt/forms';
+import { hidePrompt, showPrompt } from './prompt/prompt';
+import { followOwnLink, returnToRoute, sessionItems } from './route';
 import { editedSheets } from './snapshot/edited-sheets';
 import { readFrame, readSubframe } from './snapshot/read-frame';
 
@@ -7,6 +16,18 @@ export const pageCalls = {
   readFrame,
   readSubframe,
   editedSheets,
+  sessionItems,
+  followOwnLink,
+  returnToRoute,
+  formSignatures,
+  markForms,
+  asksForCode,
+  submitEditedForm,
+  showPrompt,
+  endPrompt(): void {
+    unmarkForms();
+    hidePrompt();
+  },
 };
 
 export type PageCalls = typeof pageCalls;

@@ -23,19 +23,23 @@ function isOwnPage(sender: Runtime.MessageSender): boolean {
   return sender.id === browser.runtime.id && !!sender.url?.startsWith(browser.runtime.getURL('/'));
 }
 
-async function answer(handler: (request: unknown) => unknown, request: unknown): Promise<Reply> {
+async function answer(handle: () => Promise<unknown>): Promise<Reply> {
   try {
-    return { value: await handler(request) };
+    return { value: await handle() };
   } catch (error) {
     return { error: (error as Error).message, isInputError: error instanceof InputError };
   }
 }
 
-/** Answers the commands in `handlers`. Each area of the background serves its own. */
-export function serve(handlers: Partial<Handlers>): void {
+/** Answers the commands in `handlers`, once `ready`. Each area of the background serves its own. */
+export function serve(
+  handlers: Partial<Handlers>,
+  ready: Promise<unknown> = Promise.resolve(),
+): void {
   browser.runtime.onMessage.addListener((message: unknown, sender: Runtime.MessageSender) => {
     const { command, request } = (message ?? {}) as Envelope;
     if (!isOwnPage(sender) || !Object.hasOwn(handlers, command)) return undefined;
-    return answer(handlers[command] as (request: unknown) => unknown, request);
+    const handler = handlers[command] as (request: unknown) => unknown;
+    return answer(() => ready.then(() => handler(request)));
   });
 }

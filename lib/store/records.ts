@@ -79,6 +79,8 @@ export interface Run extends RunPlan {
   status: RunStatus;
   /** Stop was pressed, so the run ends as Stopped. */
   stopRequested?: boolean;
+  /** Being cancelled or deleted: what is still to be removed. */
+  discarding?: 'contents' | 'record';
   unattended: boolean;
   sites: Site[];
   /** Index of the site being captured. */
@@ -97,9 +99,10 @@ export interface Entry {
   runId: string;
   /** The URL's identity, which holds no secret. */
   key: string;
-  /** Redacted. When that changed it, the usable URL is in the private store. */
   url: string;
   post?: PostBody;
+  /** Redaction changed its URL or body, so the usable ones are in the private store. */
+  hasPrivateTarget?: boolean;
   /** Order of discovery. */
   order: number;
   site: number;
@@ -112,6 +115,9 @@ export interface Entry {
   /** The user lifted the guard for it. */
   approved?: boolean;
   tries: number;
+  /** The debugger was taken off its tab during a visit. */
+  lostControl?: boolean;
+  hasSignInForm?: boolean;
   status?: number;
   finalUrl?: string;
   /** The key of `finalUrl`, when that is another entry's. */
@@ -147,7 +153,7 @@ export interface Capture {
 }
 
 /** A redacted exchange. The same answer to the same request is stored once in a run. */
-export interface StoredResponse extends Omit<Exchange, 'body'> {
+export interface StoredResponse extends Omit<Exchange, 'body' | 'waitedMs' | 'isTopDocument'> {
   id: number;
   runId: string;
   /** The capture that first loaded it. */

@@ -1,0 +1,185 @@
+import type { Bytes } from '../../capture/exchange';
+import type { FoundLink } from '../../crawl/link';
+import { PROBE_CALL, PROBE_OPTIONS, type ProbeReport } from '../../page/probe/report';
+import { linkToPage } from '../page-link';
+import { type CrawlTab, type CrawlTabOptions, TabLost } from '../tab';
+import { bytesOf, requestSide } from './exchanges';
+import { Gate, isResponse } from './gate';
+import { Navigator } from './navigator';
+import { Session } from './session';
+import { bringForward, closeOwnedTab, openOwnedTab, tuckAway } from './tab-group';
+import { DebuggerTraffic } from './traffic';
+
+let probeSource: Promise<string> | undefined;
+
+async function installProbe(session: Session, { probe }: CrawlTabOptions): Promise<void> {
+  probeSource ??= fetch(chrome.runtime.getURL('/probe.js')).then((response) => response.text());
+  const source = `(()=>{const ${PROBE_OPTIONS}=${JSON.stringify(probe)};${await probeSource}\n})()`;
+  await session.onEveryTarget((child) =>
+    Promise.all([
+      session.send('Page.enable', {}, child),
+      session.send(
+        'Page.addScriptToEvaluateOnNewDocument',
+        { source, runImmediately: true },
+        child,
+      ),
+    ]),
+  );
+}
+
+/** A hidden tab runs timers once a second and no frames at all, until it believes it is watched. */
+function wake(session: Session): Promise<unknown> {
+  return Promise.all([
+    session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
+    session.send('Page.startScreencast', { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 }),
+  ]);
+}
+
+/** A held request is not refused while its page lives, which might take that for a sign-out. */
+function holdScriptRequests(
+  session: Session,
+  options: CrawlTabOptions,
+  held: (() => void)[],
+): Promise<unknown> {
+  const gate = Gate.of(session);
+  return gate.add({
+    patterns: [{ resourceType: 'XHR' }, { resourceType: 'Fetch' }],
+    handle(paused, child) {
+      const isScripted = paused.resourceType !== 'Document' && !isResponse(paused);
+      if (!isScripted || !options.mustHold(requestSide(paused.request))) return false;
+      held.push(() => gate.refuse(paused, child));
+      return true;
+    },
+  });
+}
+
+function answerDialogs(
+  session: Session,
+  options: CrawlTabOptions,
+  isWithUser: () => boolean,
+): void {
+  let answered: (() => void) | undefined;
+  session.on('Page.javascriptDialogOpening', ({ type }, child) => {
+    if (isWithUser()) return;
+    const accept = type === 'beforeunload';
+    if (accept || options.probe.closeDialogs) {
+      session.tell('Page.handleJavaScriptDialog', { accept }, child);
+    } else answered = options.onDialog();
+  });
+  session.on('Page.javascriptDialogClosed', () => answered?.());
+}
+
+/** The probe stops `window.open`; this catches what a link's or a form's target opens. */
+function closePopups(session: Session, links: FoundLink[], mayOpen: () => boolean): void {
+  const { onCreatedNavigationTarget } = chrome.webNavigation;
+  const close = ({ sourceTabId, tabId }: { sourceTabId: number; tabId: number }): void => {
+    if (sourceTabId === session.tabId && !mayOpen()) void closeOwnedTab(tabId);
+  };
+  onCreatedNavigationTarget.addListener(close);
+  session.ended.addEventListener('abort', () => onCreatedNavigationTarget.removeListener(close));
+  session.on('Page.windowOpen', ({ url }) => links.push({ url, source: 'popup' }));
+}
+
+async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
+  const session = await Session.attach(id).catch((error: Error) => {
+    throw new TabLost('refused', error.message);
+  });
+  const held: (() => void)[] = [];
+  const [traffic] = await Promise.all([
+    DebuggerTraffic.watch(session, options.isStored),
+    installProbe(session, options),
+    holdScriptRequests(session, options, held),
+    wake(session),
+  ]);
+  const navigator = await Navigator.watch(session, traffic);
+  answerDialogs(session, options, () => navigator.isUserLed);
+  closePopups(session, navigator.links, () => navigator.isUserLed || !options.probe.closeDialogs);
+
+  async function screenshot(): Promise<Bytes> {
+    const { data } = await session.send('Page.captureScreenshot', { captureBeyondViewport: true });
+    return bytesOf(data, true);
+  }
+
+  async function park(): Promise<void> {
+    navigator.halt();
+    // A page that is kept for the Back button would keep its streams open.
+    session.tell('Page.stopLoading');
+    await session.send('Page.navigate', { url: 'about:blank' });
+  }
+
+  return {
+    ...linkToPage(id),
+    id,
+    traffic,
+    lost: session.ended,
+    screenshot,
+    park,
+    async navigate(navigation) {
+      // Going from one hash route to another would load nothing and keep the last route's state.
+      if (navigation.url.includes('#')) await park();
+      await navigator.go(navigation);
+    },
+    landed: () => navigator.landed(),
+    halt: () => navigator.halt(),
+    takeLinks: () => navigator.links.splice(0),
+    async probe(request) {
+      const expression = `${PROBE_CALL}?.(${JSON.stringify(request)})`;
+      const { result } = await session.send('Runtime.evaluate', {
+        expression,
+        returnByValue: true,
+        awaitPromise: true,
+      });
+      return result.value as ProbeReport | undefined;
+    },
+    async showToUser() {
+      navigator.isUserLed = true;
+      await bringForward(id);
+      return () => {
+        navigator.isUserLed = false;
+        tuckAway(id);
+      };
+    },
+    isWithUser: () => navigator.isUserLed,
+    async picture() {
+      const { data } = await session.send('Page.captureScreenshot', {
+        format: 'jpeg',
+        quality: 35,
+        optimizeForSpeed: true,
+      });
+      return `data:image/jpeg;base64,${data}`;
+    },
+    async close() {
+      navigator.halt();
+      // A script that never yields would otherwise keep its process, and any tab that shares it.
+      session.tell('Runtime.terminateExecution');
+      // The debugger lets paused requests go when it leaves.
+      if (held.length > 0)
+        await session.send('Page.navigate', { url: 'about:blank' }).catch(() => {});
+      for (const refuse of held) refuse();
+      await closeOwnedTab(id);
+      session.end(new TabLost('closed'));
+    },
+  };
+}
+
+export async function openCrawlTab(options: CrawlTabOptions): Promise<CrawlTab> {
+  const id = await openOwnedTab();
+  try {
+    return await attach(id, options);
+  } catch (error) {
+    await closeOwnedTab(id);
+    throw error;
+  }
+}
+
+/** The user's own tab, on the page that it shows. It may load no other, and is given back as it was. */
+export async function borrowTab(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
+  const tab = await attach(id, options);
+  return {
+    ...tab,
+    async close() {
+      await tab.probe({ withUser: true }).catch(() => {});
+      await Session.of(id)?.detach();
+    },
+  };
+}

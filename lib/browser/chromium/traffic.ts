@@ -1,0 +1,179 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Exchange, Header } from '../../capture/exchange';
+import type { OpenRequest, Traffic } from '../tab';
+import { bytesOf, headerList, kindOf, requestSide } from './exchanges';
+import type { ChildId, Session } from './session';
+
+/** What the browser holds for a tab until it is read. A larger resource is fetched again. */
+const BUFFER_BYTES = 48 * 1024 * 1024;
+const CREDENTIAL_HEADER = /^(cookie|set-cookie|authorization)$/i;
+
+interface Tracked {
+  sent: Protocol.Network.RequestWillBeSentEvent;
+  child: ChildId;
+  startedAt: number;
+  response?: Protocol.Network.Response;
+  answeredAt?: number;
+  isCached?: boolean;
+}
+
+interface Ended {
+  isTopDocument: boolean;
+  exchange: Promise<Exchange>;
+}
+
+/** Turns the debugger's network events into exchanges. */
+export class DebuggerTraffic implements Traffic {
+  private readonly open = new Map<string, Tracked>();
+  /** Cookies come in events of their own. Redaction needs them, to know their values elsewhere. */
+  private readonly credentials = new Map<string, { request: Header[]; response: Header[] }>();
+  private ended: Ended[] = [];
+  private topFrameId = '';
+
+  /** `isStored` spares reading a cached body again. */
+  private constructor(
+    private readonly session: Session,
+    private readonly isStored: (url: string) => boolean,
+  ) {
+    session.on('Network.requestWillBeSent', (sent, child) => {
+      const earlier = this.open.get(sent.requestId);
+      if (earlier && sent.redirectResponse) {
+        this.end({ ...earlier, response: sent.redirectResponse }, async () => ({}));
+      }
+      if (!sent.request.url.startsWith('http') || sent.type === 'Preflight') return;
+      this.open.set(sent.requestId, { sent, child, startedAt: Date.now() });
+    });
+    session.on('Network.requestWillBeSentExtraInfo', (event) => this.note(event, 'request'));
+    session.on('Network.responseReceivedExtraInfo', (event) => this.note(event, 'response'));
+    session.on('Network.requestServedFromCache', ({ requestId }) =>
+      this.update(requestId, { isCached: true }),
+    );
+    session.on('Network.responseReceived', ({ requestId, response }, child) =>
+      this.update(requestId, { response, child, answeredAt: Date.now() }),
+    );
+    session.on('Network.loadingFinished', ({ requestId }, child) => {
+      const tracked = this.open.get(requestId);
+      if (tracked) this.end(tracked, () => this.readBody(requestId, child, tracked));
+    });
+    session.on('Network.loadingFailed', ({ requestId }) => {
+      const tracked = this.open.get(requestId);
+      const isEmpty = tracked?.response?.status === 204 || tracked?.sent.request.method === 'HEAD';
+      if (tracked) this.end(tracked, async () => (isEmpty ? {} : { gap: 'truncated' }));
+    });
+  }
+
+  static async watch(
+    session: Session,
+    isStored: (url: string) => boolean,
+  ): Promise<DebuggerTraffic> {
+    const traffic = new DebuggerTraffic(session, isStored);
+    const sizes = { maxTotalBufferSize: BUFFER_BYTES, maxResourceBufferSize: BUFFER_BYTES };
+    const [{ frameTree }] = await Promise.all([
+      session.send('Page.getFrameTree'),
+      session.onEveryTarget((child) =>
+        Promise.all([
+          session.send('Network.enable', {}, child),
+          // Without this, bodies are lost at a navigation and legacy encodings come back altered.
+          session.send('Network.configureDurableMessages', sizes, child),
+        ]),
+      ),
+    ]);
+    traffic.topFrameId = frameTree.frame.id;
+    return traffic;
+  }
+
+  isTopFrame(frameId: string | undefined): boolean {
+    return frameId === this.topFrameId;
+  }
+
+  pending(): OpenRequest[] {
+    return [...this.open.values()].map(({ sent, response, startedAt, answeredAt }) => ({
+      url: sent.request.url,
+      kind: kindOf(sent.type),
+      startedAt,
+      answeredAt,
+      isTopDocument: this.isTopDocument(sent),
+      isStream: sent.type === 'EventSource' || response?.mimeType === 'text/event-stream',
+      isMultiplexed: /^h[23]/.test(response?.protocol ?? ''),
+    }));
+  }
+
+  take(): Promise<Exchange[]> {
+    return Promise.all(this.ended.splice(0).map(({ exchange }) => exchange));
+  }
+
+  /** Drops what belongs to the documents before the one named. Their own responses may stay. */
+  forgetBefore(loaderId: string | undefined, { keepDocuments }: { keepDocuments: boolean }): void {
+    this.ended = this.ended.filter(({ isTopDocument }) => keepDocuments && isTopDocument);
+    for (const [id, { sent }] of this.open) if (sent.loaderId !== loaderId) this.open.delete(id);
+    for (const id of this.credentials.keys()) if (!this.open.has(id)) this.credentials.delete(id);
+  }
+
+  /** Corrects the record of a request that was changed on its way out. */
+  amend(requestId: string, change: Partial<Protocol.Network.Request>): void {
+    Object.assign(this.open.get(requestId)?.sent.request ?? {}, change);
+  }
+
+  private isTopDocument({ type, frameId }: Tracked['sent']): boolean {
+    return type === 'Document' && this.isTopFrame(frameId);
+  }
+
+  private update(requestId: string, change: Partial<Tracked>): void {
+    Object.assign(this.open.get(requestId) ?? {}, change);
+  }
+
+  private note(
+    { requestId, headers }: { requestId: string; headers: Protocol.Network.Headers },
+    side: 'request' | 'response',
+  ): void {
+    const found = headerList(headers).filter(([name]) => CREDENTIAL_HEADER.test(name));
+    if (found.length === 0) return;
+    const noted = this.credentials.get(requestId) ?? { request: [], response: [] };
+    noted[side].push(...found);
+    this.credentials.set(requestId, noted);
+  }
+
+  private end(tracked: Tracked, content: () => Promise<Pick<Exchange, 'body' | 'gap'>>): void {
+    const { sent, response, startedAt, answeredAt } = tracked;
+    const credentials = this.credentials.get(sent.requestId);
+    this.open.delete(sent.requestId);
+    this.credentials.delete(sent.requestId);
+    if (!response) return;
+    const kind = kindOf(sent.type);
+    const isCached = tracked.isCached || response.fromDiskCache;
+    if (isCached && kind !== 'document' && kind !== 'data' && this.isStored(response.url)) return;
+
+    const isTopDocument = this.isTopDocument(sent);
+    const request = requestSide(sent.request);
+    const exchange = content().then(
+      (body): Exchange => ({
+        ...request,
+        ...body,
+        requestHeaders: [...request.requestHeaders, ...(credentials?.request ?? [])],
+        kind,
+        status: response.status,
+        statusText: response.statusText,
+        headers: [...headerList(response.headers), ...(credentials?.response ?? [])],
+        mimeType: response.mimeType.toLowerCase(),
+        startedAt,
+        isTopDocument,
+        waitedMs: answeredAt && answeredAt - startedAt,
+      }),
+    );
+    this.ended.push({ isTopDocument, exchange });
+  }
+
+  private async readBody(
+    requestId: string,
+    child: ChildId,
+    { response }: Tracked,
+  ): Promise<Pick<Exchange, 'body' | 'gap'>> {
+    if (response?.status === 204) return {};
+    try {
+      const read = await this.session.send('Network.getResponseBody', { requestId }, child);
+      return { body: bytesOf(read.body, read.base64Encoded) };
+    } catch {
+      return { gap: 'unavailable' };
+    }
+  }
+}

@@ -1,0 +1,158 @@
+import { packBody, sha256 } from '../store/bodies';
+import type { Database } from '../store/database';
+import { Ledger, type Parcel } from '../store/ledger';
+import type { Body, Hash } from '../store/records';
+import type { Bytes, Exchange, ResourceKind } from './exchange';
+import { fetchMissing } from './missing-resources';
+import type { PageReading } from './reading';
+import type { SecretVault } from './redact/memory';
+import { Redactor } from './redact/redactor';
+import { StoredResponses } from './stored-responses';
+
+/** A page at one moment, not yet redacted. */
+export interface PageState {
+  reading: PageReading;
+  status: number;
+  exchanges: Exchange[];
+  screenshot?: Bytes;
+  difference?: number;
+  /** What was still loading. */
+  unfinished?: string[];
+}
+
+/** What is to be stored: a version of a page, a linked document, or responses alone. */
+export type Keepsake =
+  | ({ key: string } & PageState)
+  | { key: string; file: Exchange; exchanges: Exchange[] }
+  | { exchanges: Exchange[] };
+
+export type FetchResource = (url: string, kind: ResourceKind) => Promise<Exchange[]>;
+
+/** The path that every capture takes into the store: complete, redact, pack, commit. */
+export class Keeper {
+  private readonly storedBodies = new Set<Hash>();
+
+  private constructor(
+    readonly ledger: Ledger,
+    readonly redactor: Redactor,
+    private readonly responses: StoredResponses,
+    private readonly fetchResource: FetchResource,
+  ) {}
+
+  static async open(
+    db: Database,
+    runId: string,
+    vault: SecretVault,
+    fetchResource: FetchResource,
+  ): Promise<Keeper> {
+    const parts = await Promise.all([
+      Ledger.open(db, runId),
+      Redactor.load(db, runId, vault),
+      StoredResponses.load(db, runId),
+    ]);
+    return new Keeper(...parts, fetchResource);
+  }
+
+  readonly isStored = (url: string): boolean => this.responses.has(url);
+
+  /** `record` makes the entries that go with the capture; both land in one transaction. */
+  async keep(keepsakes: Keepsake[], record: () => void = () => {}): Promise<void> {
+    const completed = await Promise.all(keepsakes.map((keepsake) => this.complete(keepsake)));
+    let parcels: Parcel[];
+    let generation: number;
+    // Another tab may learn a secret meanwhile, and its scrub would miss what is not stored yet.
+    do {
+      const packing = completed.map((keepsake) => this.pack(keepsake));
+      generation = this.redactor.generation;
+      parcels = await Promise.all(packing);
+    } while (generation !== this.redactor.generation);
+
+    record();
+    for (const parcel of parcels) this.ledger.add(this.withoutStored(parcel));
+    await this.ledger.commit();
+    await this.redactor.flush();
+  }
+
+  private async complete(keepsake: Keepsake): Promise<Keepsake> {
+    if (!('reading' in keepsake)) return keepsake;
+    const { reading, exchanges, unfinished = [] } = keepsake;
+    const fetched = await fetchMissing(reading.snapshot, exchanges, {
+      has: (url) => unfinished.includes(url) || this.responses.wasAskedFor(url),
+      get: (url, kind) => {
+        this.responses.noteAskedFor(url);
+        return this.fetchResource(url, kind);
+      },
+    });
+    return {
+      ...keepsake,
+      exchanges: [...exchanges, ...fetched.exchanges],
+      unfinished: [...unfinished, ...fetched.missing],
+    };
+  }
+
+  private async pack(keepsake: Keepsake): Promise<Parcel> {
+    const { redactor } = this;
+    const secrets = 'reading' in keepsake ? keepsake.reading.secrets : [];
+    redactor.learn({ exchanges: keepsake.exchanges, secrets });
+    const packing = new Map<Hash, Promise<Body>>();
+    const store = async (bytes: Bytes, mimeType: string): Promise<Hash> => {
+      const hash = await sha256(bytes);
+      if (!this.storedBodies.has(hash) && !packing.has(hash)) {
+        packing.set(hash, packBody(hash, bytes, mimeType));
+      }
+      return hash;
+    };
+    const [capture, responses] = await Promise.all([
+      this.describe(keepsake, store),
+      Promise.all(
+        keepsake.exchanges.map(async (exchange) => {
+          const {
+            body,
+            waitedMs: _waited,
+            isTopDocument: _top,
+            ...response
+          } = redactor.exchange(exchange);
+          const hash = body && (await store(body, response.mimeType));
+          return { ...response, body: hash, size: body?.length ?? 0 };
+        }),
+      ),
+    ]);
+    return { capture, responses, bodies: await Promise.all(packing.values()) };
+  }
+
+  private async describe(
+    keepsake: Keepsake,
+    store: (bytes: Bytes, mimeType: string) => Promise<Hash>,
+  ): Promise<Parcel['capture']> {
+    if (!('key' in keepsake)) return undefined;
+    const { redactor } = this;
+    const common = { key: keepsake.key, capturedAt: Date.now() };
+    if ('file' in keepsake) {
+      const { url, status, mimeType, body = new Uint8Array() } = redactor.exchange(keepsake.file);
+      const hash = await store(body, mimeType);
+      const size = body.length;
+      return { ...common, kind: 'file', url, status, mimeType, body: hash, size, title: '' };
+    }
+    const { reading, status, screenshot, difference, unfinished = [] } = keepsake;
+    const json = new TextEncoder().encode(JSON.stringify(redactor.snapshot(reading.snapshot)));
+    return {
+      ...common,
+      kind: 'page',
+      url: redactor.url(reading.url),
+      title: redactor.text(reading.title),
+      status,
+      mimeType: 'text/html',
+      body: await store(json, 'application/json'),
+      size: json.length,
+      difference,
+      screenshot: screenshot && (await store(screenshot, 'image/png')),
+      missing: unfinished.length > 0 ? unfinished.map((url) => redactor.url(url)) : undefined,
+    };
+  }
+
+  private withoutStored({ capture, responses, bodies }: Parcel): Parcel {
+    const fresh = bodies.filter(({ hash }) => !this.storedBodies.has(hash));
+    for (const { hash } of fresh) this.storedBodies.add(hash);
+    return { capture, bodies: fresh, responses: responses.filter((it) => this.responses.add(it)) };
+  }
+}

@@ -1,0 +1,178 @@
+import type { RunContext } from '../run/activity';
+import type { Settings } from '../settings/table';
+import type { Entry } from '../store/records';
+import { readPrivate } from '../store/run-queries';
+import { createGuard } from './guard/guard';
+import { normalizeUrl, urlKey } from './identity';
+import { LIMITS } from './limits';
+import type { FoundLink } from './link';
+import { compilePatterns } from './patterns';
+import { isOutsideScope, type Verdict } from './reasons';
+import { createScope } from './scope';
+
+/** Enough to show which domain to include, without storing every outward link of a large site. */
+const LISTED_FOR_AN_OUTSIDE_HOST = 25;
+
+type Target = Pick<FoundLink, 'url' | 'post'>;
+
+/** Where links were found: a page's URL and its depth. */
+export interface Origin {
+  url?: string;
+  depth: number;
+}
+
+function rulesOf({ run }: RunContext, site: number) {
+  const settings: Settings = run.settings;
+  return {
+    scope: createScope(run.sites[site] ?? { startUrls: [], aliases: [] }, settings),
+    excludedBy: compilePatterns(settings.exclude),
+    guard: createGuard(settings),
+  };
+}
+
+/** Decides what becomes of each URL that is found for one site, and enters it in the ledger. */
+export class Admission {
+  private rules: ReturnType<typeof rulesOf>;
+  private readonly outsideCounts = new Map<string, number>();
+  /** URLs, as pages spell them, that can teach nothing new. Most links of most pages are these. */
+  private readonly settled = new Map<string, number>();
+  private readonly usable = new Map<string, Target>();
+  /** Keys of pages that are captured under the URL that redirected to them. */
+  private readonly finalKeys = new Set<string>();
+
+  constructor(
+    private readonly context: RunContext,
+    private readonly site: number,
+    private readonly onQueued: (entry: Entry) => void,
+  ) {
+    this.rules = rulesOf(context, site);
+    for (const entry of context.keeper.ledger.all()) this.noteFinalKey(entry);
+  }
+
+  get scope(): ReturnType<typeof createScope> {
+    return this.rules.scope;
+  }
+
+  /** Takes up changed settings. A new exclusion drops what is queued. */
+  refresh(): void {
+    const { ledger } = this.context.keeper;
+    this.rules = rulesOf(this.context, this.site);
+    for (const entry of ledger.all()) {
+      const verdict = entry.outcome === 'queued' && !entry.approved && this.exclusion(entry.url);
+      if (verdict) ledger.put({ ...entry, ...verdict, outcome: 'skipped' });
+    }
+  }
+
+  noteFinalKey({ outcome, finalKey }: Entry): void {
+    if (outcome === 'captured' && finalKey) this.finalKeys.add(finalKey);
+  }
+
+  isFinalKey(key: string): boolean {
+    return this.finalKeys.has(key);
+  }
+
+  admit(links: FoundLink[], origin: Origin): void {
+    const depth = origin.depth + 1;
+    const foundOn = origin.url && this.context.keeper.redactor.url(origin.url);
+    for (const link of links) {
+      if (!link.post && (this.settled.get(link.url) ?? Number.POSITIVE_INFINITY) <= depth) continue;
+      const entry = this.admitOne(link, depth, foundOn);
+      const isOpen = entry?.outcome === 'queued' || entry?.source === 'sitemap';
+      if (!link.post && !isOpen) this.settled.set(link.url, depth);
+    }
+  }
+
+  /** Sign-on hops may leave the scope, so only the exclusions and the guard judge a redirect. */
+  vetRedirect(url: string): Verdict | undefined {
+    return this.exclusion(url) ?? this.rules.guard({ url, source: 'redirect' });
+  }
+
+  /** What to request for an entry, whose own URL and body are redacted. */
+  async targetOf(entry: Entry): Promise<Target> {
+    const { db, run } = this.context;
+    if (!entry.hasPrivateTarget) return { url: entry.url, post: entry.post };
+    const name = `target:${entry.key}`;
+    return this.usable.get(name) ?? (await readPrivate<Target>(db, run.id, name)) ?? entry;
+  }
+
+  private exclusion(url: string): Verdict | undefined {
+    const detail = this.rules.excludedBy(url);
+    return detail === undefined ? undefined : { reason: 'excluded', detail };
+  }
+
+  private judge(link: FoundLink, depth: number): Verdict | undefined {
+    if (link.url.length > LIMITS.urlLength) return { reason: 'url-too-long' };
+    return (
+      link.verdict ??
+      this.rules.scope.check(link.url) ??
+      this.exclusion(link.url) ??
+      this.rules.guard(link) ??
+      (depth > this.context.run.settings.depth ? { reason: 'too-deep' } : undefined)
+    );
+  }
+
+  private admitOne(found: FoundLink, depth: number, foundOn?: string): Entry | undefined {
+    const { ledger, redactor } = this.context.keeper;
+    const url = normalizeUrl(found.url);
+    if (!url) return undefined;
+    const link = { ...found, url };
+    const key = redactor.text(urlKey(url, link.post)).slice(0, LIMITS.urlLength);
+    const known = ledger.get(key);
+    if (known && !this.mayImprove(known, depth)) return this.reconsider(known, link, foundOn);
+    if (this.finalKeys.has(key)) return undefined;
+
+    const verdict = this.judge(link, depth);
+    if (isOutsideScope(verdict?.reason) && (known || !this.isWorthListing(url))) return known;
+    const target = { url, post: link.post };
+    const shown = {
+      url: redactor.url(url).slice(0, LIMITS.urlLength),
+      post: link.post && redactor.post(link.post),
+    };
+    const hasPrivateTarget = shown.url !== url || shown.post?.body !== link.post?.body;
+    if (hasPrivateTarget) {
+      this.usable.set(`target:${key}`, target);
+      ledger.putPrivate(`target:${key}`, target);
+    }
+    const entry = ledger.put({
+      ...shown,
+      ...(hasPrivateTarget && { hasPrivateTarget }),
+      ...(verdict && {
+        reason: verdict.reason,
+        detail: verdict.detail && redactor.text(verdict.detail),
+      }),
+      key,
+      site: this.site,
+      depth,
+      source: link.source,
+      foundOn,
+      outcome: verdict ? 'skipped' : 'queued',
+      tries: 0,
+    });
+    this.onQueued(entry);
+    return entry;
+  }
+
+  /** Whether being found here, at this depth, could queue an entry or move it up the queue. */
+  private mayImprove(known: Entry, depth: number): boolean {
+    if (isOutsideScope(known.reason)) return known.site !== this.site;
+    const isWaiting = known.outcome === 'queued' && !known.approved && known.tries === 0;
+    return (isWaiting || known.reason === 'too-deep') && depth < known.depth;
+  }
+
+  /** A later link can show that a queued URL is a command, or that not only a sitemap knows it. */
+  private reconsider(known: Entry, link: FoundLink, foundOn?: string): Entry {
+    const { ledger } = this.context.keeper;
+    const isWaiting = known.outcome === 'queued' && !known.approved;
+    const verdict = isWaiting && (link.label || link.marks) && this.rules.guard(link);
+    if (verdict) return ledger.put({ ...known, ...verdict, outcome: 'skipped' });
+    if (known.source !== 'sitemap' || link.source === 'sitemap') return known;
+    return ledger.put({ ...known, source: link.source, foundOn });
+  }
+
+  private isWorthListing(url: string): boolean {
+    const { host } = new URL(url);
+    const count = (this.outsideCounts.get(host) ?? 0) + 1;
+    this.outsideCounts.set(host, count);
+    return count <= LISTED_FOR_AN_OUTSIDE_HOST;
+  }
+}

@@ -1,0 +1,62 @@
+import type { Ledger } from '../store/ledger';
+import type { Entry } from '../store/records';
+
+/** The order in which one site's queued entries are visited: by depth, then as they were found. */
+export class Frontier {
+  /** By depth. Keys whose entries have changed since are passed over when their turn comes. */
+  private readonly levels: Set<string>[] = [];
+  private readonly claimed = new Map<string, number>();
+
+  constructor(
+    private readonly ledger: Pick<Ledger, 'get' | 'all'>,
+    private readonly site: number,
+  ) {
+    this.reload();
+  }
+
+  reload(): void {
+    for (const entry of this.ledger.all()) this.offer(entry);
+  }
+
+  offer({ key, depth, outcome, site }: Entry): void {
+    if (outcome !== 'queued' || site !== this.site || this.claimed.has(key)) return;
+    this.levels[depth] ??= new Set();
+    this.levels[depth].add(key);
+  }
+
+  /**
+   * The next entry, unless a page in flight could still reveal a shorter path to it. That keeps
+   * every depth exact however the visits overlap.
+   */
+  claim(): Entry | undefined {
+    const deepest = Math.min(...this.claimed.values()) + 1;
+    for (let depth = 0; depth < this.levels.length && depth <= deepest; depth += 1) {
+      for (const key of this.levels[depth] ?? []) {
+        this.levels[depth]?.delete(key);
+        const entry = this.ledger.get(key);
+        if (entry?.outcome !== 'queued' || this.claimed.has(key)) continue;
+        this.claimed.set(key, entry.depth);
+        return entry;
+      }
+    }
+    return undefined;
+  }
+
+  /** How many claimed entries may yet be captured. */
+  undecided(): number {
+    return [...this.claimed.keys()].filter((key) => this.ledger.get(key)?.outcome !== 'captured')
+      .length;
+  }
+
+  /** For a page that may take long, and has given what links it has: others need not wait for it. */
+  stepAside(key: string): void {
+    if (this.claimed.has(key)) this.claimed.set(key, Number.POSITIVE_INFINITY);
+  }
+
+  /** Ends a claim. An entry that is still queued will come again. */
+  release(key: string): void {
+    this.claimed.delete(key);
+    const entry = this.ledger.get(key);
+    if (entry) this.offer(entry);
+  }
+}

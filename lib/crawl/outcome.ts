@@ -1,0 +1,139 @@
+import type { Exchange } from '../capture/exchange';
+import type { Keepsake } from '../capture/keeper';
+import type { RunContext } from '../run/activity';
+import type { Entry } from '../store/records';
+import type { Admission } from './admission';
+import { detectApi } from './discovery/api';
+import { linksOfVisit } from './discovery/visit-links';
+import { urlKey } from './identity';
+import { explain } from './reasons';
+import type { FileVisit, MissedVisit, PageVisit } from './visit';
+
+const SIGN_ON_HOP = /[?&](prompt=none|SAML(Request|Response)=|response_type=|wa=wsignin)/;
+
+/** Writes what became of visited entries. */
+export class Outcomes {
+  constructor(
+    private readonly context: RunContext,
+    private readonly admission: Admission,
+  ) {}
+
+  keyOf(url: string): string {
+    return this.context.keeper.redactor.text(urlKey(url));
+  }
+
+  async missed(entry: Entry, miss: MissedVisit, more: Partial<Entry> = {}): Promise<void> {
+    const { ledger, redactor } = this.context.keeper;
+    const { kind, reason, status } = miss;
+    const finalUrl = miss.finalUrl && redactor.url(miss.finalUrl);
+    const detail = miss.detail && redactor.text(miss.detail);
+    ledger.put({
+      ...this.latest(entry),
+      ...more,
+      outcome: kind,
+      reason,
+      detail,
+      status: status || undefined,
+      finalUrl: finalUrl === entry.url ? undefined : finalUrl,
+    });
+    const particulars = [status || '', detail].filter(Boolean).join(', ');
+    const why = `${explain(reason).text}${particulars && ` (${particulars})`}`;
+    if (kind === 'failed') this.context.log('error', `Failed ${entry.url}: ${why}`);
+    else this.context.log('info', `Skipped ${entry.url}: ${why}`);
+    await ledger.commit();
+  }
+
+  /** Captures a visit under its entry, or under the entry of the URL that it was sent to. */
+  async captured(entry: Entry, visit: PageVisit | FileVisit): Promise<void> {
+    const finalKey = this.keyOf(visit.finalUrl);
+    const isRedirected = finalKey !== entry.key && !entry.post;
+    const other = isRedirected ? this.context.keeper.ledger.get(finalKey) : undefined;
+    const isListed = other?.outcome === 'captured' || other?.outcome === 'queued';
+    if (isRedirected && (isListed || this.admission.isFinalKey(finalKey))) {
+      const { finalUrl } = visit;
+      // The hops are kept, so that the old address still leads to the page in a replay.
+      const hops = this.ownExchanges(visit).filter(({ status }) => status >= 300 && status < 400);
+      await this.context.keeper.keep([{ exchanges: hops }]);
+      return this.missed(entry, { kind: 'skipped', reason: 'redirected', finalUrl }, { finalKey });
+    }
+    const shownKey =
+      visit.kind === 'page' && !entry.post ? this.keyOf(visit.reading.url) : finalKey;
+    const alias = isRedirected ? finalKey : shownKey;
+    const aliased = { ...entry, finalKey: alias === entry.key || entry.post ? undefined : alias };
+    if (isRedirected) this.admission.noteFinalKey({ ...aliased, outcome: 'captured' });
+    await this.keep(aliased, visit);
+  }
+
+  /** Captures the page that the user reached by a form on `from`, as a version if it has one. */
+  async capturedBehind(from: Entry, visit: PageVisit): Promise<void> {
+    const { keeper, run } = this.context;
+    const { url } = visit.reading;
+    const key = this.keyOf(url);
+    const known = keeper.ledger.get(key);
+    if (known?.outcome !== 'captured' && keeper.ledger.captured >= run.settings.maxPages) return;
+    const found = { key, url, source: 'form', foundOn: from.url, depth: from.depth } as const;
+    const { runId, order, site } = from;
+    await this.keep(known ?? { ...found, runId, order, site, outcome: 'queued', tries: 1 }, visit);
+  }
+
+  private async keep(entry: Entry, visit: PageVisit | FileVisit): Promise<void> {
+    const { keeper, run } = this.context;
+    const { ledger, redactor } = keeper;
+    const { key } = entry;
+    const exchanges = this.ownExchanges(visit);
+    const keepsakes: Keepsake[] =
+      visit.kind === 'file'
+        ? [{ key, file: visit.file, exchanges }]
+        : [
+            { ...visit, key, exchanges },
+            ...(visit.states ?? []).map((state) => ({ ...state, key })),
+          ];
+    const isIncomplete = visit.kind === 'page' && visit.unfinished !== undefined;
+    const api =
+      run.settings.detectApis && visit.kind === 'file' ? detectApi(visit.file) : undefined;
+
+    await keeper.keep(keepsakes, () => {
+      const shownUrl = visit.kind === 'page' ? visit.reading.url : visit.finalUrl;
+      const finalUrl = redactor.url(shownUrl);
+      ledger.put({
+        ...this.latest(entry),
+        finalKey: entry.finalKey,
+        outcome: 'captured',
+        reason: isIncomplete ? 'incomplete' : undefined,
+        detail: undefined,
+        status: visit.status,
+        finalUrl: finalUrl === entry.url ? undefined : finalUrl,
+        title: visit.kind === 'page' ? redactor.text(visit.reading.title) : undefined,
+        api,
+        hasSignInForm: (visit.kind === 'page' && visit.reading.asksForSignIn) || undefined,
+      });
+      this.admission.admit(linksOfVisit(visit, run.settings), {
+        url: shownUrl,
+        depth: entry.depth,
+      });
+    });
+    if (isIncomplete)
+      this.context.log('warning', `Captured ${entry.url} while it was still loading`);
+    else this.context.log('info', `Captured ${entry.url}`);
+  }
+
+  /** The entry may have changed during its visit, and a secret in its URL may be known by now. */
+  private latest(entry: Entry): Entry {
+    const { ledger, redactor } = this.context.keeper;
+    const latest = ledger.get(entry.key) ?? entry;
+    const foundOn = latest.foundOn && redactor.url(latest.foundOn);
+    return { ...latest, tries: entry.tries, url: redactor.url(latest.url), foundOn };
+  }
+
+  /** Sign-on hops through other hosts teach the redactor their tokens, and are not stored. */
+  private ownExchanges({ exchanges }: PageVisit | FileVisit): Exchange[] {
+    const isHop = ({ kind, url, isTopDocument }: Exchange): boolean =>
+      kind === 'document' &&
+      (isTopDocument || SIGN_ON_HOP.test(url)) &&
+      !this.admission.scope.hasHost(url);
+    const hops = exchanges.filter(isHop);
+    if (hops.length === 0) return exchanges;
+    this.context.keeper.redactor.learn({ exchanges: hops });
+    return exchanges.filter((exchange) => !isHop(exchange));
+  }
+}

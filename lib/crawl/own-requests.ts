@@ -1,0 +1,34 @@
+import type { FetchResource } from '../capture/keeper';
+import type { RunContext } from '../run/activity';
+import type { Run } from '../store/records';
+import { fetchExchange } from './fetch/fetch-exchange';
+import { createGuard } from './guard/guard';
+import { createScope } from './scope';
+
+const credentialRules = new WeakMap<Run, (url: string) => boolean>();
+
+/** Whether the extension's own request for `url` may carry the user's sign-in. */
+export function mayCarryCredentials(run: Run, url: string): boolean {
+  let rule = credentialRules.get(run);
+  if (!rule) {
+    const scopes = run.sites.map((site) => createScope(site, run.settings));
+    rule = (candidate) => scopes.some((scope) => scope.hasHost(candidate));
+    credentialRules.set(run, rule);
+  }
+  return rule(url);
+}
+
+/** Requests that no page made: a resource that a tab did not deliver, a sitemap. */
+export function fetchFor(context: Pick<RunContext, 'run'>, signal: AbortSignal): FetchResource {
+  const guard = createGuard(context.run.settings);
+  return async (url, kind) => {
+    const vetRedirect = (target: string) => guard({ url: target, source: 'redirect' });
+    if (vetRedirect(url)) return [];
+    const withCredentials = (target: string): boolean => mayCarryCredentials(context.run, target);
+    const timeout = AbortSignal.timeout(context.run.settings.timeout * 1000);
+    return fetchExchange(
+      { url, kind, withCredentials, vetRedirect },
+      AbortSignal.any([signal, timeout]),
+    );
+  };
+}

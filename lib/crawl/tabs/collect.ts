@@ -1,0 +1,60 @@
+import type { CrawlTab, Landing, OpenRequest } from '../../browser/tab';
+import { readPage } from '../../capture/read-page';
+import type { PageVisit, Visit } from '../visit';
+import type { Settling } from './settle';
+
+const OVERDUE_MS = 2000;
+
+function isOverdue({ kind, answeredAt, startedAt }: OpenRequest): boolean {
+  return kind === 'data' && !answeredAt && Date.now() - startedAt > OVERDUE_MS;
+}
+
+/** How many of its host's connections a page keeps for itself, with streams and long polls. */
+export function connectionsHeld(tab: CrawlTab): number {
+  return tab.traffic.pending().filter((it) => !it.isMultiplexed && (it.isStream || isOverdue(it)))
+    .length;
+}
+
+/** Takes from a tab what its landing amounts to. `isLate`: the timeout cut the wait short. */
+export async function collect(
+  tab: CrawlTab,
+  landing: Landing,
+  settling: Settling,
+  isLate = false,
+): Promise<Visit> {
+  const links = [...tab.takeLinks(), ...settling.opened];
+  const { url: finalUrl } = landing;
+  if (landing.kind !== 'page' && landing.kind !== 'file') {
+    const { url: _, ...miss } = landing;
+    return { ...miss, finalUrl };
+  }
+  if (landing.kind === 'file') {
+    const { file } = landing;
+    if (file.gap === 'too-large') return { kind: 'skipped', reason: 'too-large', finalUrl };
+    if (file.gap)
+      return { kind: 'failed', reason: 'network-error', detail: 'the body was cut short' };
+    const hops = (await tab.traffic.take()).filter((it) => it.isTopDocument && it.url !== file.url);
+    return { kind: 'file', file, finalUrl, status: file.status, exchanges: [...hops, file], links };
+  }
+
+  if (settling.hasScrolled) await tab.probe({ rewind: true });
+  const loading = tab.traffic.pending().filter((it) => !it.isStream && (isLate || isOverdue(it)));
+  const reading = await readPage(tab);
+  const exchanges = await tab.traffic.take();
+  const visit: PageVisit = {
+    kind: 'page',
+    reading,
+    finalUrl,
+    status: landing.status,
+    exchanges,
+    links,
+  };
+  if (
+    exchanges.findLast((it) => it.isTopDocument && it.url === finalUrl.split('#')[0])?.gap ===
+    'truncated'
+  ) {
+    return { kind: 'failed', reason: 'network-error', detail: 'the body was cut short' };
+  }
+  if (isLate || loading.length > 0) visit.unfinished = loading.map(({ url }) => url);
+  return visit;
+}

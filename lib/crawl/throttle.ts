@@ -1,0 +1,54 @@
+/** Of a host's six HTTP/1.1 connections, those that open streams may take. */
+const CONNECTIONS_FOR_STREAMS = 3;
+const VISITS_ALONE_AFTER_A_CLASH = 10;
+
+export interface Observation {
+  /** How many visits were in flight when it began, itself included. */
+  company: number;
+  /** The longest that the server took to begin an answer. */
+  waitedMs: number;
+  timeoutMs: number;
+}
+
+/** How many visits may run at once. The setting is only the ceiling. */
+export class Throttle {
+  private allowed = 1;
+  private limit = Number.POSITIVE_INFINITY;
+  private fastestMs = Number.POSITIVE_INFINITY;
+  private visitsAlone = 0;
+  private clashes = 0;
+  private hasNarrowed = false;
+
+  width(ceiling: number): number {
+    return Math.min(this.allowed, this.limit, ceiling);
+  }
+
+  /** A server that takes a sign-in's requests one at a time answers slower the more are waiting. */
+  observe({ company, waitedMs, timeoutMs }: Observation): void {
+    this.fastestMs = Math.min(this.fastestMs, waitedMs);
+    const isQueueing = company > 1 && waitedMs > this.fastestMs * 1.5;
+    if (isQueueing && waitedMs > timeoutMs / 4) {
+      this.allowed = Math.max(1, Math.min(this.allowed, Math.floor(company / 2)));
+      this.hasNarrowed = true;
+    } else if (this.visitsAlone > 0) this.visitsAlone -= 1;
+    else if (waitedMs < timeoutMs / 30)
+      this.allowed = Math.min(32, this.allowed * (this.hasNarrowed ? 2 : 4));
+    else if (company >= this.allowed) this.allowed += 1;
+  }
+
+  /** The user's own tabs need the host's connections too. */
+  observeStreams(perPage: number): void {
+    this.limitTo(Math.max(1, Math.floor(CONNECTIONS_FOR_STREAMS / perPage)));
+  }
+
+  limitTo(width: number): void {
+    this.limit = Math.min(this.limit, width);
+  }
+
+  /** Two tabs wanted to refresh one token. Each time that recurs, it takes longer to widen. */
+  observeClash(): void {
+    if (this.visitsAlone === 0) this.clashes += 1;
+    this.allowed = 1;
+    this.visitsAlone = VISITS_ALONE_AFTER_A_CLASH * 2 ** this.clashes;
+  }
+}

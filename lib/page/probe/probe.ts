@@ -1,0 +1,61 @@
+import { watchChanges } from './changes';
+import { lookOfPage } from './look';
+import { enforceManners } from './manners';
+import { PROBE_KEY, type ProbeOptions, type ProbeReport, type ProbeRequest } from './report';
+import { watchSchedule } from './schedule';
+import { watchScrolling } from './scrolling';
+
+type Probe = (request: ProbeRequest) => Promise<ProbeReport>;
+
+function sameOriginProbes(): Probe[] {
+  return Array.from({ length: window.frames.length }).flatMap((_, index) => {
+    try {
+      return (window.frames[index] as unknown as Record<symbol, Probe>)[PROBE_KEY] ?? [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+function restoreSignIn(options: ProbeOptions): void {
+  const items = options.sessionStorage?.[window.origin];
+  if (!items || sessionStorage.length > 0) return;
+  for (const [name, value] of Object.entries(items)) sessionStorage.setItem(name, value);
+}
+
+/** Runs in a crawled page's own world before its scripts, where its timers can be seen. */
+export function installProbe(options: ProbeOptions): void {
+  if (PROBE_KEY in window) return;
+  const startTimer = setTimeout.bind(window);
+  const now = performance.now.bind(performance);
+  const loaded = new Promise((resolve) => window.addEventListener('pageshow', resolve));
+  const scheduled = watchSchedule();
+  const changes = watchChanges();
+  const scrolling = watchScrolling();
+  const manners = enforceManners(options);
+
+  const probe: Probe = async ({ waitForLoadMs, ...request }) => {
+    if (waitForLoadMs && document.readyState !== 'complete') {
+      await Promise.race([loaded, new Promise((resolve) => startTimer(resolve, waitForLoadMs))]);
+    }
+    manners.withUser = request.withUser ?? false;
+    if (request.sweep && scrolling.state() === 'wanted') void scrolling.sweep();
+    if (request.rewind) scrolling.rewind();
+
+    const { withUser } = request;
+    const frames = await Promise.all(sameOriginProbes().map((ofFrame) => ofFrame({ withUser })));
+    const isLoaded = document.readyState === 'complete';
+    const tasks = [...scheduled(), ...frames.flatMap((frame) => frame.scheduled)];
+    return {
+      isLoaded,
+      scheduled: tasks,
+      progress: frames.reduce((sum, frame) => sum + frame.progress, changes.progress),
+      quietMs: Math.min(now() - changes.changedAt, ...frames.map((frame) => frame.quietMs)),
+      look: isLoaded ? lookOfPage({ isScheduled: tasks.length > 0 }) : 'ready',
+      scrolling: isLoaded ? scrolling.state() : 'needless',
+      opened: [...manners.opened.splice(0), ...frames.flatMap((frame) => frame.opened)],
+    };
+  };
+  Object.defineProperty(window, PROBE_KEY, { value: probe });
+  restoreSignIn(options);
+}

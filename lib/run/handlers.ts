@@ -1,0 +1,112 @@
+import { InputError } from '../protocol/input-error';
+import type { Handlers } from '../protocol/messages';
+import { parseSettings } from '../settings/parse';
+import type { Settings } from '../settings/table';
+import type { Database } from '../store/database';
+import { Ledger } from '../store/ledger';
+import type { Entry, Run } from '../store/records';
+import { createRun, type Versions } from './new-run';
+import { changeRun, getRun, move } from './run-record';
+import { hasEnded } from './status';
+import type { Supervisor } from './supervisor';
+
+type RunHandlers = Pick<Handlers, Extract<keyof Handlers, `run.${string}`>>;
+
+/** An entry that is queued again is no longer judged by the guard: the user has asked for it. */
+function queuedAgain(entry: Entry): Entry {
+  const approved = entry.approved || (entry.outcome === 'skipped' && entry.reason !== 'stopped');
+  const { reason: _reason, detail: _detail, status: _status, ...rest } = entry;
+  return { ...rest, outcome: 'queued', tries: 0, approved };
+}
+
+export function runHandlers(db: Database, supervisor: Supervisor, versions: Versions): RunHandlers {
+  async function changeSettings(
+    runId: string,
+    change: (settings: Settings) => object,
+  ): Promise<Run> {
+    const apply = (run: Run): void => {
+      run.settings = parseSettings({ ...run.settings, ...change(run.settings) });
+    };
+    const engagement = supervisor.engagementOf(runId);
+    if (!engagement) return changeRun(db, runId, apply);
+    await engagement.change(apply);
+    engagement.activity?.refresh();
+    return engagement.run;
+  }
+
+  async function requeue(runId: string, isChosen: (entry: Entry) => boolean): Promise<void> {
+    await supervisor.settled(runId);
+    const engagement = supervisor.engagementOf(runId);
+    const ledger = engagement?.activity ? engagement.keeper.ledger : await Ledger.open(db, runId);
+    for (const entry of ledger.all()) {
+      const isOver = entry.outcome === 'failed' || entry.outcome === 'skipped';
+      if (isOver && isChosen(entry)) ledger.put(queuedAgain(entry));
+    }
+    engagement?.activity?.refresh();
+    await ledger.commit();
+  }
+
+  async function wait(runId: string, change: Partial<Run>): Promise<Run> {
+    const run = await changeRun(db, runId, (stored) => {
+      if (stored.discarding) throw new InputError('That run is being deleted.');
+      move(stored, 'waiting');
+      Object.assign(stored, change);
+      stored.notices = stored.notices.filter(({ kind }) => kind === 'hint');
+    });
+    await supervisor.advance();
+    return run;
+  }
+
+  return {
+    async 'run.start'(request) {
+      const run = await createRun(db, request, versions);
+      await supervisor.advance();
+      return run;
+    },
+    'run.get': ({ runId }) => db.runs.get(runId),
+    'run.list': () => db.runs.orderBy('createdAt').reverse().toArray(),
+    'run.pause': ({ runId }) => supervisor.pause(runId),
+    'run.stop': ({ runId }) => supervisor.stop(runId),
+    'run.cancel': ({ runId }) => supervisor.cancel(runId),
+    'run.delete': ({ runId }) => supervisor.delete(runId),
+
+    async 'run.resume'({ runId, settings, unattended = false, proxyPassword }) {
+      await supervisor.settled(runId);
+      const run = await changeSettings(runId, () => settings ?? {});
+      if (run.status === 'needs-you') supervisor.engagementOf(runId)?.activity?.proceed?.();
+      if (run.status !== 'paused' && !hasEnded(run.status)) return run;
+      if (proxyPassword !== undefined) {
+        await db.privateValues.put({ owner: runId, name: 'proxyPassword', value: proxyPassword });
+      }
+      await requeue(runId, ({ reason }) => reason === 'stopped');
+      return wait(runId, { unattended });
+    },
+
+    async 'run.requeue'({ runId, keys }) {
+      const chosen = new Set(keys);
+      await requeue(runId, ({ key }) => chosen.has(key));
+      const { status } = await getRun(db, runId);
+      if (hasEnded(status)) await wait(runId, { manual: false, unattended: false });
+    },
+
+    'run.skipSite': ({ runId }) => supervisor.engagementOf(runId)?.activity?.skipSite(),
+
+    async 'run.setConcurrency'({ runId, concurrency }) {
+      await changeSettings(runId, () => ({ concurrency }));
+    },
+
+    async 'run.exclude'({ runId, pattern }) {
+      const added = ({ exclude }: Settings): string[] => [...new Set([...exclude, pattern.trim()])];
+      const { workflowId } = await changeSettings(runId, (settings) => ({
+        exclude: added(settings),
+      }));
+      if (!workflowId) return;
+      await db.workflows.update(workflowId, ({ settings }) => {
+        settings.exclude = added(settings);
+      });
+    },
+
+    'run.live': ({ runId, pictures }) =>
+      supervisor.engagementOf(runId)?.activity?.live(pictures) ?? [],
+  };
+}

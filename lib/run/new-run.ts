@@ -1,0 +1,68 @@
+import { redactUrl } from '../capture/redact/url';
+import { parseStartUrl } from '../crawl/identity';
+import { groupSites } from '../crawl/scope';
+import { InputError } from '../protocol/input-error';
+import type { StartRequest } from '../protocol/messages';
+import { parseSettings } from '../settings/parse';
+import type { Database } from '../store/database';
+import { noCounts } from '../store/ledger';
+import type { Run, Site } from '../store/records';
+import { readPrivate } from '../store/run-queries';
+
+export type Versions = Pick<Run, 'draglineVersion' | 'browserVersion'>;
+
+/** Sorts by time, and is short enough to type. */
+function newRunId(now: Date): string {
+  const time = now
+    .toISOString()
+    .replace(/[-:]|\..*/g, '')
+    .replace('T', '-');
+  return `${time}-${crypto.randomUUID().slice(0, 4)}`;
+}
+
+/** Checks a request and stores it as a waiting run. What may be secret goes to the private store. */
+export async function createRun(
+  db: Database,
+  request: StartRequest,
+  versions: Versions,
+): Promise<Run> {
+  const settings = parseSettings(request.settings);
+  const urls = [...new Set(request.urls.map(parseStartUrl))];
+  const [first] = urls;
+  if (!first) throw new InputError('Add at least one URL.');
+  const sites = groupSites(urls, settings);
+  const now = new Date();
+  const run: Run = {
+    id: newRunId(now),
+    workflowId: request.workflowId,
+    name: request.name || new URL(first).host,
+    urls: urls.map(redactUrl),
+    manual: request.manual ?? false,
+    settings,
+    formats: request.formats ?? [],
+    folder: request.folder ?? '',
+    upload: request.upload,
+    status: 'waiting',
+    unattended: request.unattended ?? false,
+    sites: sites.map((site) => ({ ...site, startUrls: site.startUrls.map(redactUrl) })),
+    site: 0,
+    counts: noCounts(),
+    notices: [],
+    createdAt: now.getTime(),
+    ...versions,
+  };
+  const { tabId, proxyPassword } = request;
+  const privateValues = Object.entries({ sites, tabId, proxyPassword })
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => ({ owner: run.id, name, value }));
+  await db.transaction('rw', db.runs, db.privateValues, () =>
+    Promise.all([db.runs.add(run), db.privateValues.bulkAdd(privateValues)]),
+  );
+  return run;
+}
+
+/** Each site's start URLs as they were given, with any credentials and tokens. */
+export async function usableStartUrls(db: Database, run: Run): Promise<string[][]> {
+  const sites = (await readPrivate<Site[]>(db, run.id, 'sites')) ?? run.sites;
+  return sites.map(({ startUrls }) => startUrls);
+}

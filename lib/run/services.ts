@@ -1,0 +1,31 @@
+import { underWatchdog } from '../browser/background-life';
+import { borrowTab, openCrawlTab } from '../browser/chromium/crawl-tab';
+import { linkToPage } from '../browser/page-link';
+import { secretVault } from '../browser/secret-vault';
+import { Keeper } from '../capture/keeper';
+import { Crawl } from '../crawl/crawl';
+import { fetchFor } from '../crawl/own-requests';
+import { deliverRun, discardExportsOf } from '../export/jobs';
+import type { Database } from '../store/database';
+import type { Services } from './supervisor';
+
+/** Joins the supervisor to the browser, the crawler and the exports. */
+export function runServices(db: Database): Services {
+  return {
+    openKeeper: (context) =>
+      Keeper.open(
+        db,
+        context.run.id,
+        secretVault(context.run.id),
+        fetchFor(context, context.aborted),
+      ),
+    createActivity: (context) =>
+      new Crawl(context, { openTab: openCrawlTab, borrowTab, linkToPage }),
+    holds: [],
+    deliver: (run, options) => deliverRun(db, run, options),
+    keepAlive: underWatchdog,
+    async discardBeside(runId) {
+      await Promise.all([discardExportsOf(db, runId), secretVault(runId).write([])]);
+    },
+  };
+}

@@ -1,0 +1,148 @@
+import { isOutsideScope } from '../crawl/reasons';
+import type { Database } from './database';
+import type { Body, Capture, Counts, Entry, PrivateValue, StoredResponse } from './records';
+import { entriesOf } from './run-queries';
+
+/** A capture with what it loaded: redacted, hashed and compressed, ready for a transaction. */
+export interface Parcel {
+  /** Left out for responses that came with no new version. */
+  capture?: Omit<Capture, 'id' | 'runId' | 'version'>;
+  responses: Omit<StoredResponse, 'id' | 'runId' | 'captureId'>[];
+  bodies: Body[];
+}
+
+export function noCounts(): Counts {
+  return { queued: 0, captured: 0, skipped: 0, failed: 0, versions: 0, bytes: 0 };
+}
+
+interface Batch {
+  entries: Map<string, Entry>;
+  parcels: Parcel[];
+  privateValues: PrivateValue[];
+  counts: Counts;
+}
+
+function emptyBatch(): Batch {
+  return { entries: new Map(), parcels: [], privateValues: [], counts: noCounts() };
+}
+
+/**
+ * A run's entries in memory, and the one way in which entries and captures are written.
+ * Changes made without an `await` between them land in the same transaction.
+ */
+export class Ledger {
+  private batch = emptyBatch();
+  private written: Promise<void> = Promise.resolve();
+  private next?: Promise<void>;
+  private nextOrder = 0;
+  /** How many entries are captured. */
+  captured = 0;
+
+  private constructor(
+    private readonly db: Database,
+    readonly runId: string,
+    private readonly entries: Map<string, Entry>,
+    private readonly versions: Map<string, number>,
+    private lastCaptureId: number,
+  ) {
+    for (const { order, outcome } of entries.values()) {
+      this.nextOrder = Math.max(this.nextOrder, order + 1);
+      if (outcome === 'captured') this.captured += 1;
+    }
+  }
+
+  static async open(db: Database, runId: string): Promise<Ledger> {
+    const [entries, captures] = await Promise.all([
+      entriesOf(db, runId).toArray(),
+      db.captures.where({ runId }).toArray(),
+    ]);
+    return new Ledger(
+      db,
+      runId,
+      new Map(entries.sort((a, b) => a.order - b.order).map((entry) => [entry.key, entry])),
+      new Map(captures.map(({ key, version }) => [key, version])),
+      captures.at(-1)?.id ?? 0,
+    );
+  }
+
+  get(key: string): Entry | undefined {
+    return this.entries.get(key);
+  }
+
+  /** In order of discovery. */
+  all(): Entry[] {
+    return [...this.entries.values()];
+  }
+
+  /** Adds an entry, or replaces the one with its key and takes that one's place in the order. */
+  put(fields: Omit<Entry, 'runId' | 'order'>): Entry {
+    const before = this.entries.get(fields.key);
+    const entry = { ...fields, runId: this.runId, order: before?.order ?? this.nextOrder++ };
+    if (before && !isOutsideScope(before.reason)) this.batch.counts[before.outcome] -= 1;
+    if (!isOutsideScope(entry.reason)) this.batch.counts[entry.outcome] += 1;
+    this.captured += Number(entry.outcome === 'captured') - Number(before?.outcome === 'captured');
+    this.entries.set(entry.key, entry);
+    this.batch.entries.set(entry.key, entry);
+    return entry;
+  }
+
+  putPrivate(name: string, value: unknown): void {
+    this.batch.privateValues.push({ owner: this.runId, name, value });
+  }
+
+  add(parcel: Parcel): void {
+    this.batch.parcels.push(parcel);
+    if (parcel.capture) this.batch.counts.versions += 1;
+    for (const { size } of parcel.bodies) this.batch.counts.bytes += size;
+  }
+
+  /**
+   * Resolves when every change so far is on disk. Changes made while one transaction runs share
+   * the next. After a failure, such as a full disk, every later commit fails too.
+   */
+  commit(): Promise<void> {
+    this.next ??= this.written.then(() => {
+      const { batch } = this;
+      this.batch = emptyBatch();
+      this.written = this.write(batch);
+      this.next = undefined;
+      return this.written;
+    });
+    return this.next;
+  }
+
+  private write({ entries, parcels, privateValues, counts }: Batch): Promise<void> {
+    const { db, runId } = this;
+    const tables = [db.runs, db.entries, db.captures, db.responses, db.bodies, db.bodyUses];
+    return db.transaction('rw', [...tables, db.privateValues], async () => {
+      const bodies = parcels.flatMap((parcel) => parcel.bodies);
+      const captures = parcels.flatMap(({ capture }) =>
+        capture ? [{ ...capture, runId, version: this.nextVersion(capture.key) }] : [],
+      );
+      const [ids] = await Promise.all([
+        db.captures.bulkAdd(captures, { allKeys: true }),
+        db.entries.bulkPut([...entries.values()]),
+        db.privateValues.bulkPut(privateValues),
+        db.bodies.bulkPut(bodies),
+        db.bodyUses.bulkPut(bodies.map(({ hash }) => ({ runId, hash }))),
+        db.runs.update(runId, (run) => {
+          for (const name of Object.keys(counts) as (keyof Counts)[]) {
+            run.counts[name] += counts[name];
+          }
+        }),
+      ]);
+      await db.responses.bulkAdd(
+        parcels.flatMap(({ capture, responses }) => {
+          if (capture) this.lastCaptureId = ids.shift() as number;
+          return responses.map((it) => ({ ...it, runId, captureId: this.lastCaptureId }));
+        }),
+      );
+    });
+  }
+
+  private nextVersion(key: string): number {
+    const version = (this.versions.get(key) ?? 0) + 1;
+    this.versions.set(key, version);
+    return version;
+  }
+}
