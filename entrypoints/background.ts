@@ -11,6 +11,8 @@ import { recover } from '../lib/run/recover';
 import { runServices } from '../lib/run/services';
 import { Supervisor } from '../lib/run/supervisor';
 import { Database } from '../lib/store/database';
+import { serveBadge } from '../lib/toolbar/service';
+import { workflowHandlers } from '../lib/workflow/service';
 
 export default defineBackground(() => {
   const db = new Database();
@@ -24,5 +26,7 @@ export default defineBackground(() => {
     recover(db, supervisor, { isNewBrowser }),
   );
   serve(runs, recovered);
+  serve(workflowHandlers(db, runs['run.start'], recovered), recovered);
+  serveBadge(db);
   answerWatchdog();
 });

@@ -6,6 +6,7 @@ import type { SaveWorkflowRequest } from '../../lib/workflow/store';
 import { ErrorBanner } from '../controls/banner';
 import { Button } from '../controls/button';
 import { TextField } from '../controls/field';
+import { Heading } from '../library/heading';
 import { agreeTo } from '../plan/agree';
 import { ManualSwitch } from '../plan/manual-switch';
 import { SettingsForm } from '../plan/settings-form';
@@ -37,13 +38,17 @@ export function WorkflowEditor({ initial, onClose }: WorkflowEditorProps): VNode
 
   return (
     <>
-      <div class="row wrap">
-        <h1 class="grow page-title">{initial.id ? 'Edit workflow' : 'New workflow'}</h1>
-        <Button onClick={onClose}>Cancel</Button>
-        <Button variant="primary" busy={action.busy} onClick={() => action.run(save)}>
-          Save workflow
-        </Button>
-      </div>
+      <Heading
+        title={initial.id ? 'Edit workflow' : 'New workflow'}
+        actions={
+          <>
+            <Button onClick={onClose}>Cancel</Button>
+            <Button variant="primary" busy={action.busy} onClick={() => action.run(save)}>
+              Save workflow
+            </Button>
+          </>
+        }
+      />
       <ErrorBanner error={action.error} />
       <div class="editor-columns">
         <section ref={first} class="card stack" aria-label="What to capture">

@@ -10,6 +10,7 @@ import { EmptyState } from '../controls/empty-state';
 import { FileButton } from '../controls/file-button';
 import { db } from '../database';
 import { FirstUse } from '../first-use';
+import { Heading } from '../library/heading';
 import { useAction } from '../use-action';
 import { useLive } from '../use-live';
 import { newSchedule } from './schedule-fields';
@@ -39,19 +40,23 @@ function WorkflowList({ onEdit }: { onEdit(request: SaveWorkflowRequest): void }
 
   return (
     <>
-      <div class="row wrap">
-        <h1 class="grow page-title">Workflows</h1>
-        <FileButton
-          icon={FileUp}
-          accept=".json,application/json"
-          onFile={(file) => action.run(() => load(file))}
-        >
-          Load from a file
-        </FileButton>
-        <Button variant="primary" icon={Plus} onClick={() => onEdit({ plan: EMPTY_PLAN })}>
-          New workflow
-        </Button>
-      </div>
+      <Heading
+        title="Workflows"
+        actions={
+          <>
+            <FileButton
+              icon={FileUp}
+              accept=".json,application/json"
+              onFile={(file) => action.run(() => load(file))}
+            >
+              Load from a file
+            </FileButton>
+            <Button variant="primary" icon={Plus} onClick={() => onEdit({ plan: EMPTY_PLAN })}>
+              New workflow
+            </Button>
+          </>
+        }
+      />
       <ErrorBanner error={action.error} />
       {listed?.length === 0 && (
         <div class="card hanging">

@@ -6,7 +6,7 @@ import { cleansHistory } from './permission';
 const ONE_VISIT_MS = 0.002;
 
 async function removeOwnVisits(url: string, navigations: Navigation[]): Promise<void> {
-  if (!navigations.some(({ byCrawl }) => byCrawl)) return;
+  if (!navigations.some(({ byCrawl }) => byCrawl) || !(await cleansHistory())) return;
   const visits = await browser.history.getVisits({ url });
   const times = visits.flatMap(({ visitTime }) => visitTime ?? []);
   // By time, because deleting the URL would take the user's own visits to it as well.
@@ -17,11 +17,11 @@ async function removeOwnVisits(url: string, navigations: Navigation[]): Promise<
 }
 
 /**
- * While the option is on, takes each visit that a crawl tab makes out of the browser's history.
- * Returns the function to tell whenever the crawl's tabs change.
+ * If the option is on, takes each visit that a crawl tab makes out of the browser's history, until
+ * the returned function is called. Held only during a run: its listeners hear every tab.
  */
-export function historyCleaner(): (crawlTabs: ReadonlySet<number>) => Promise<void> {
-  let tabs: ReadonlySet<number> = new Set();
+export async function cleanHistory(isCrawlTab: (tabId: number) => boolean): Promise<() => void> {
+  if (!(await cleansHistory())) return () => {};
   const recent = new Map<string, { navigations: Navigation[]; timer: NodeJS.Timeout }>();
 
   function note(event: { url: string; tabId: number; frameId: number; timeStamp: number }): void {
@@ -29,7 +29,7 @@ export function historyCleaner(): (crawlTabs: ReadonlySet<number>) => Promise<vo
     if (frameId !== 0 || !url.startsWith('http')) return;
     const { navigations = [], timer } = recent.get(url) ?? {};
     clearTimeout(timer);
-    navigations.push({ url, at: timeStamp, byCrawl: tabs.has(tabId) });
+    navigations.push({ url, at: timeStamp, byCrawl: isCrawlTab(tabId) });
     // Judged once the URL has been left alone, when every navigation that could be meant is known.
     const judge = () => {
       recent.delete(url);
@@ -40,13 +40,8 @@ export function historyCleaner(): (crawlTabs: ReadonlySet<number>) => Promise<vo
 
   const { onCommitted, onHistoryStateUpdated, onReferenceFragmentUpdated } = browser.webNavigation;
   const events = [onCommitted, onHistoryStateUpdated, onReferenceFragmentUpdated];
-  return async (crawlTabs) => {
-    tabs = crawlTabs;
-    // Only during a crawl: these listeners would wake the worker for all of the user's browsing.
-    const isWanted = (await cleansHistory()) && tabs.size > 0;
-    for (const event of events) {
-      if (!isWanted) event.removeListener(note);
-      else if (!event.hasListener(note)) event.addListener(note);
-    }
+  for (const event of events) event.addListener(note);
+  return () => {
+    for (const event of events) event.removeListener(note);
   };
 }

@@ -1,11 +1,13 @@
 import { underWatchdog } from '../browser/background-life';
 import { borrowTab, openCrawlTab } from '../browser/chromium/crawl-tab';
+import { isCrawlTab } from '../browser/chromium/tab-group';
 import { linkToPage } from '../browser/page-link';
 import { secretVault } from '../browser/secret-vault';
 import { Keeper } from '../capture/keeper';
 import { Crawl } from '../crawl/crawl';
 import { fetchFor } from '../crawl/own-requests';
 import { deliverRun, discardExportsOf } from '../export/jobs';
+import { cleanHistory } from '../history/cleaner';
 import type { Database } from '../store/database';
 import type { Services } from './supervisor';
 
@@ -21,7 +23,7 @@ export function runServices(db: Database): Services {
       ),
     createActivity: (context) =>
       new Crawl(context, { openTab: openCrawlTab, borrowTab, linkToPage }),
-    holds: [],
+    holds: [() => cleanHistory(isCrawlTab)],
     deliver: (run, options) => deliverRun(db, run, options),
     keepAlive: underWatchdog,
     async discardBeside(runId) {

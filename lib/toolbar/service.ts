@@ -6,8 +6,8 @@ import { type Badge, badgeFor } from './badge';
 import { hasAcceptedNotice } from './first-use';
 import { runShortcut, type ShortcutContext } from './shortcuts';
 
-/** Keeps the toolbar button's badge current, and listens for the keyboard shortcuts. */
-export function serveToolbar(db: Database, handlers: ShortcutContext['handlers']): void {
+/** Keeps the toolbar button's badge current. */
+export function serveBadge(db: Database): void {
   let shown: Badge | undefined;
   function show(badge: Badge): void {
     const { text, color, title } = badge;
@@ -17,8 +17,15 @@ export function serveToolbar(db: Database, handlers: ShortcutContext['handlers']
     shown = badge;
   }
   watchQuery(async () => badgeFor((await currentRuns(db))[0]), show, console.error);
+}
 
+export function serveShortcuts(
+  db: Database,
+  handlers: ShortcutContext['handlers'],
+  ready: Promise<unknown>,
+): void {
   browser.commands.onCommand.addListener(async (name, tab) => {
+    await ready;
     const context = { db, handlers, hasAcceptedNotice };
     // The popup is also where a failure's reason can be seen.
     const isDone = await runShortcut(context, name, tab).catch(() => false);

@@ -6,10 +6,15 @@ import { deleteWorkflow, saveWorkflow, startRequestOf } from './store';
 
 const ALARM = 'schedule';
 
-/** Answers the workflow commands, and starts scheduled runs. */
-export function workflowHandlers(db: Database, start: Handlers['run.start']): Partial<Handlers> {
+/** Answers the workflow commands, and starts scheduled runs once the background is `ready`. */
+export function workflowHandlers(
+  db: Database,
+  start: Handlers['run.start'],
+  ready: Promise<unknown>,
+): Partial<Handlers> {
   const checkSchedules = () =>
     navigator.locks.request(ALARM, async () => {
+      await ready;
       const when = await runDueWorkflows(db, start, Date.now());
       await (when ? browser.alarms.create(ALARM, { when }) : browser.alarms.clear(ALARM));
     });

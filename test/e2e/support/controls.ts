@@ -1,0 +1,84 @@
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Page } from 'puppeteer-core';
+import { type Extension, launchExtension } from './extension';
+
+const PATIENCE = { timeout: 90_000 };
+
+/** A control by its exact accessible name, as a screen reader finds it. */
+export function control(page: Page, name: string, role = 'button') {
+  return page.locator(`::-p-aria([name="${name}"][role="${role}"])`).setTimeout(PATIENCE.timeout);
+}
+
+/** Clicks once the control takes presses. */
+export function press(page: Page, name: string, role = 'button') {
+  return control(page, name, role)
+    .filter((element) => element.ariaDisabled !== 'true')
+    .click();
+}
+
+export async function unfold(page: Page, title: string) {
+  await page.locator(`summary ::-p-text(${title})`).setTimeout(PATIENCE.timeout).click();
+}
+
+export async function sees(page: Page, text: string, where = 'body') {
+  const isShown = (text, where) => document.querySelector(where)?.textContent.includes(text);
+  await page.waitForFunction(isShown, { ...PATIENCE, polling: 50 }, text, where).catch(async () => {
+    const shown = await page.$eval('body', (body) => body.textContent);
+    throw new Error(`"${text}" is not in ${where}. The screen shows:\n${shown}`);
+  });
+}
+
+/** The accessible name of what has the keyboard's focus. */
+export function focused(page: Page) {
+  return page.evaluate(() => {
+    const { ariaLabel, labels, textContent } = document.activeElement;
+    return ariaLabel ?? labels?.[0]?.textContent ?? textContent;
+  });
+}
+
+export async function chooseFile(page: Page, button: string, path: string) {
+  const [chooser] = await Promise.all([page.waitForFileChooser(PATIENCE), press(page, button)]);
+  await chooser.accept([path]);
+}
+
+/** The page that `open` makes the browser show: a real popup or side panel. */
+export async function opened(ext: Extension, path: string, open: () => Promise<unknown>) {
+  const before = new Set(ext.browser.targets());
+  const [target] = await Promise.all([
+    ext.browser.waitForTarget((it) => it.url() === ext.url(path) && !before.has(it), PATIENCE),
+    open(),
+  ]);
+  return target.asPage();
+}
+
+export function openPopup(ext: Extension) {
+  return opened(ext, 'popup.html', () => ext.page.evaluate(() => chrome.action.openPopup()));
+}
+
+/** A browser whose Downloads folder is the test's own. */
+export async function launchWithDownloads() {
+  const scratch = mkdtempSync(join(tmpdir(), 'dragline-screens-'));
+  const [profile, downloads] = [join(scratch, 'profile'), join(scratch, 'downloads')];
+  mkdirSync(join(profile, 'Default'), { recursive: true });
+  mkdirSync(downloads);
+  const preferences = { download: { default_directory: downloads } };
+  writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify(preferences));
+  const ext = await launchExtension({ profile });
+  return {
+    ...ext,
+    scratch,
+    /** The path of a finished download, or nothing yet. */
+    downloaded: (name: RegExp) =>
+      readdirSync(downloads, { recursive: true })
+        .filter((path) => name.test(path))
+        .map((path) => join(downloads, path))[0],
+    async close() {
+      await ext.close();
+      rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+export type DownloadingExtension = Awaited<ReturnType<typeof launchWithDownloads>>;
