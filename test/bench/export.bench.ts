@@ -17,7 +17,7 @@ const { values: options } = parseArgs({
     large: { type: 'boolean', default: false },
     files: { type: 'string', default: '200000' },
     format: { type: 'string', multiple: true, default: ['zip', 'wacz'] },
-    /** Kept afterwards, and its latest run is used again. */
+    /** Kept afterwards, and its run is used again. */
     profile: { type: 'string' },
   },
 });
@@ -73,7 +73,7 @@ async function readBack(extension, runId, format) {
 }
 
 const filler = await launchExtension({ profile });
-const runId = (await filler.send('run.list'))[0]?.id ?? (await fillStore(filler));
+const runId = (await filler.table('runs'))[0]?.id ?? (await fillStore(filler));
 const bytes = await capturedBytes(filler, runId);
 await filler.close();
 console.log(`${(bytes / 1e6).toFixed(0)} MB of captured content`);

@@ -1,12 +1,11 @@
-import { urlKey } from '../../crawl/identity';
+import { isHashRoute, urlKey } from '../../crawl/identity';
 import { LIMITS } from '../../crawl/limits';
 import type { Capture, Entry, Hash } from '../../store/records';
+import { splitFragment } from '../offline/targets';
 import type { Paths } from './paths';
 import { pathOfUrl } from './url-paths';
 
 const MOST_LINKS_REMEMBERED = 100_000;
-/** A fragment that cannot be a route, so that all of a page's anchors share one look-up. */
-const PLAIN_ANCHOR = /#[\w.%-]*$/;
 
 /** Where each capture goes in the export, and which of them a link leads to. */
 export class PagePaths {
@@ -43,10 +42,12 @@ export class PagePaths {
 
   /** The first version of the page that `url` leads to. */
   linkedBy(url: string): string | undefined {
-    const link = url.replace(PLAIN_ANCHOR, '');
+    const [address, fragment] = splitFragment(url);
+    // All of a page's anchors share one look-up.
+    const link = isHashRoute(fragment) ? url : address;
     let path = this.#byLink.get(link);
     if (path === undefined) {
-      path = /^https?:/.test(link) && URL.canParse(link) ? this.#follow(urlKey(link)) : null;
+      path = this.#follow(urlKey(link));
       if (this.#byLink.size >= MOST_LINKS_REMEMBERED) this.#byLink.clear();
       this.#byLink.set(link, path);
     }
