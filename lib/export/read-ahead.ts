@@ -1,36 +1,60 @@
-const MOST_AT_ONCE = 32;
-const MOST_BYTES_AT_ONCE = 8 * 1024 * 1024;
+import type { Body, Hash } from '../store/records';
+import type { ExportContext } from './format';
+import { storedBody } from './stored-rows';
+
+const ITEMS_IN_A_BATCH = 64;
+const BYTES_IN_A_BATCH = 2 * 1024 * 1024;
+
+interface WithBody {
+  body?: Hash;
+  size: number;
+}
 
 export type Settled<Item, Result> = { item: Item } & ({ result: Result } | { error: Error });
 
-/**
- * Works on several items at once, so that the database, hashing and compression overlap, and
- * yields the outcomes in order. One item's failure is an outcome, not the end.
- */
-export async function* readAhead<Item extends { size: number }, Result>(
-  items: Iterable<Item> | AsyncIterable<Item>,
-  work: (item: Item) => Promise<Result>,
-  signal: AbortSignal,
-): AsyncGenerator<Settled<Item, Result>> {
-  const pending: Promise<Settled<Item, Result>>[] = [];
+async function* batchesOf<Item extends WithBody>(items: Iterable<Item> | AsyncIterable<Item>) {
+  let batch: Item[] = [];
   let bytes = 0;
-  const takeOldest = async () => {
-    const outcome = await (pending.shift() as Promise<Settled<Item, Result>>);
-    signal.throwIfAborted();
-    bytes -= outcome.item.size;
-    return outcome;
-  };
-
   for await (const item of items) {
-    const isFull = () => pending.length >= MOST_AT_ONCE || bytes + item.size > MOST_BYTES_AT_ONCE;
-    while (pending.length > 0 && isFull()) yield await takeOldest();
+    batch.push(item);
     bytes += item.size;
-    pending.push(
-      work(item).then(
-        (result) => ({ item, result }),
-        (error: Error) => ({ item, error }),
+    if (batch.length < ITEMS_IN_A_BATCH && bytes < BYTES_IN_A_BATCH) continue;
+    yield batch;
+    batch = [];
+    bytes = 0;
+  }
+  yield batch;
+}
+
+/**
+ * Does `work` on each item, which can ask for the item's body, and yields the outcomes in order.
+ * One item's failure is an outcome, not the end. Bodies are read in batches, as a transaction for
+ * each would cost more than the rest of its export, and one batch ahead of what is yielded.
+ */
+export async function* readAhead<Item extends WithBody, Result>(
+  { db, signal }: Pick<ExportContext, 'db' | 'signal'>,
+  items: Iterable<Item> | AsyncIterable<Item>,
+  work: (item: Item, body: () => Promise<Body>) => Promise<Result>,
+): AsyncGenerator<Settled<Item, Result>> {
+  async function settle(batch: Item[]): Promise<Settled<Item, Result>[]> {
+    // One damaged row fails the whole read. Each is then read alone, to say which.
+    const bodies = await db.bodies.bulkGet(batch.map(({ body = '' }) => body)).catch(() => []);
+    return Promise.all(
+      batch.map((item, index) =>
+        work(item, async () => bodies[index] ?? storedBody(db, item.body ?? '')).then(
+          (result) => ({ item, result }),
+          (error: Error) => ({ item, error }),
+        ),
       ),
     );
   }
-  while (pending.length > 0) yield await takeOldest();
+
+  let earlier: Promise<Settled<Item, Result>[]> = Promise.resolve([]);
+  for await (const batch of batchesOf(items)) {
+    signal.throwIfAborted();
+    const outcomes = earlier;
+    earlier = settle(batch);
+    yield* await outcomes;
+  }
+  yield* await earlier;
 }

@@ -44,6 +44,10 @@ export async function readBody(db: Database, hash: Hash): Promise<Bytes> {
   return unpackBody(body);
 }
 
+export function parseSnapshot(bytes: Bytes): Snapshot {
+  return JSON.parse(new TextDecoder().decode(bytes));
+}
+
 export async function readSnapshot(db: Database, page: Pick<Capture, 'body'>): Promise<Snapshot> {
-  return JSON.parse(new TextDecoder().decode(await readBody(db, page.body)));
+  return parseSnapshot(await readBody(db, page.body));
 }

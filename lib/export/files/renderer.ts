@@ -1,11 +1,10 @@
 import type { Bytes } from '../../capture/exchange';
-import { packBody, readBody, readSnapshot, sha256, unpackBody } from '../../store/bodies';
+import { packBody, parseSnapshot, readBody, sha256, unpackBody } from '../../store/bodies';
 import type { Body, Capture } from '../../store/records';
 import type { ExportContext } from '../format';
 import { rewriteStylesheet } from '../offline/stylesheet';
 import type { Locate, Read, Target } from '../offline/targets';
 import { renderSnapshot, resourcesNamedBy } from '../snapshot-parts';
-import { storedBody } from '../stored-rows';
 import type { PagePaths } from './page-paths';
 import { hrefBetween } from './paths';
 import type { Resource, Resources } from './resources';
@@ -44,11 +43,11 @@ export class Renderer {
     private readonly resources: Resources,
   ) {}
 
-  async page(capture: Capture): Promise<{ body: Body; frames: string[] }> {
-    const { db, layout, isWholeRun } = this.context;
+  async page(capture: Capture, stored: Body): Promise<{ body: Body; frames: string[] }> {
+    const { layout, isWholeRun } = this.context;
     const frames = new Set<string>();
-    if (capture.kind === 'file') return { body: await storedBody(db, capture.body), frames: [] };
-    const snapshot = await readSnapshot(db, capture);
+    if (capture.kind === 'file') return { body: stored, frames: [] };
+    const snapshot = parseSnapshot(await unpackBody(stored));
     const viewer = { captureId: capture.id, documentCharset: snapshot.documents[0]?.charset };
     // Raw markup asks for nothing, yet chosen pages need what others were first to load.
     if (layout === 'raw' && !isWholeRun) {
@@ -70,9 +69,8 @@ export class Renderer {
     return { body: await packed(bytes), frames: [...frames] };
   }
 
-  async resource({ hash, url, sheet, path }: Resource): Promise<Body> {
-    const { db, layout, isWholeRun } = this.context;
-    const body = await storedBody(db, hash);
+  async resource({ url, sheet, path }: Resource, body: Body): Promise<Body> {
+    const { layout, isWholeRun } = this.context;
     if (!sheet || (layout === 'raw' && isWholeRun)) return body;
     // For chosen pages in the raw layout, this only finds what the stylesheet needs.
     const source = { ...sheet, url, bytes: await unpackBody(body) };
@@ -96,7 +94,7 @@ export class Renderer {
     const read: Read = async (url) => {
       const resource = this.resources.seenBy(viewer.captureId, url);
       // An unreadable body is reported when its own file is due.
-      const bytes = resource && (await readBody(this.context.db, resource.hash).catch(() => {}));
+      const bytes = resource && (await readBody(this.context.db, resource.body).catch(() => {}));
       return bytes ? { bytes, mimeType: resource.mimeType } : undefined;
     };
     return [locate, read];

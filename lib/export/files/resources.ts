@@ -8,7 +8,7 @@ import { pathOfUrl } from './url-paths';
 /** A stored body as one file, however many URLs answered with it. */
 export interface Resource {
   url: string;
-  hash: Hash;
+  body: Hash;
   size: number;
   mimeType: string;
   /** Set once the export is to hold it. */
@@ -90,7 +90,7 @@ export class Resources {
     const isSheet = mimeType === 'text/css' || (kind === 'stylesheet' && !isHtml(mimeType));
     // The same stylesheet in another folder refers to other files.
     const identity = isSheet && isOffline ? hash + new URL('.', url).href : hash;
-    const resource = this.#byContent.get(identity) ?? { url, hash, size, mimeType };
+    const resource = this.#byContent.get(identity) ?? { url, body: hash, size, mimeType };
     if (isSheet && !resource.sheet) {
       const contentType = headerValue(headers, 'content-type') ?? '';
       resource.sheet = { headers: [['content-type', contentType]], captureId };

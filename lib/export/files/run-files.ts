@@ -103,8 +103,11 @@ class Listing {
   }
 
   async *#pages(renderer: Renderer, pages: PagePaths, entries: Map<string, Entry | undefined>) {
-    const { captures, signal } = this.context;
-    for await (const outcome of readAhead(captures, (it) => renderer.page(it), signal)) {
+    const { context } = this;
+    const outcomes = readAhead(context, context.captures, async (capture, body) =>
+      renderer.page(capture, await body()),
+    );
+    for await (const outcome of outcomes) {
       const capture = outcome.item;
       const modifiedAt = capture.capturedAt;
       const line = lineOfCapture(capture, entries.get(capture.key));
@@ -141,14 +144,17 @@ class Listing {
   }
 
   async *#resourceFiles(renderer: Renderer) {
-    const { run, signal } = this.context;
+    const { run } = this.context;
     const { wanted } = this.#resources;
     this.#resources.wantAllLoaded();
     // A stylesheet can ask for more while its round is being written.
     for (let start = 0; start < wanted.length; ) {
       const round = wanted.slice(start);
       start = wanted.length;
-      for await (const outcome of readAhead(round, (it) => renderer.resource(it), signal)) {
+      const outcomes = readAhead(this.context, round, async (resource, body) =>
+        renderer.resource(resource, await body()),
+      );
+      for await (const outcome of outcomes) {
         const { url, path = '' } = outcome.item;
         if ('error' in outcome) this.#report(url, outcome.error);
         else yield { path, body: outcome.result, modifiedAt: run.createdAt };

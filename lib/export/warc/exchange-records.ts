@@ -1,9 +1,7 @@
 import { DEFAULT_MAX_QUERY_SIZE, postToGetUrl } from 'warcio';
 import { type BodyGap, type Header, headerValue } from '../../capture/exchange';
 import { unpackBody } from '../../store/bodies';
-import type { Database } from '../../store/database';
-import type { StoredResponse } from '../../store/records';
-import { storedBody } from '../stored-rows';
+import type { Body, StoredResponse } from '../../store/records';
 import {
   type Indexed,
   type Member,
@@ -76,22 +74,25 @@ async function requestRecord(response: StoredResponse, responseId: string): Prom
   return { bytes };
 }
 
-async function responsePayload(db: Database, { body: hash }: StoredResponse): Promise<Payload> {
+async function responsePayload(
+  { body: hash }: StoredResponse,
+  read: () => Promise<Body>,
+): Promise<Payload> {
   if (!hash) return NOTHING;
-  const body = await storedBody(db, hash);
+  const body = await read();
   return { bytes: await unpackBody(body), hash, compresses: body.compressed };
 }
 
 /** A response, or a revisit of `original`, and then its request: replay needs them side by side. */
 export async function exchangeRecords(
-  db: Database,
   response: StoredResponse,
+  body: () => Promise<Body>,
   original?: Original,
 ): Promise<Member[]> {
   const { url, status, statusText, headers, gap, redacted, startedAt: time } = response;
   const id = recordId();
   const hash = response.body ?? NOTHING.hash;
-  const payload = original ? { ...NOTHING, hash } : await responsePayload(db, response);
+  const payload = original ? { ...NOTHING, hash } : await responsePayload(response, body);
   const [bytes, request] = await Promise.all([
     serializeRecord(
       {

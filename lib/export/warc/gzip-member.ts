@@ -1,13 +1,11 @@
-import { createCRC32, type IHasher } from 'hash-wasm';
 import type { Bytes } from '../../capture/exchange';
 import { transform } from '../../store/bodies';
+import { crc32 } from '../crc32';
 
 const HEADER = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
 const LARGEST_BLOCK = 0xffff;
 const BLOCK_HEADER_SIZE = 5;
 const TRAILER_SIZE = 8;
-
-let checksum: Promise<IHasher> | undefined;
 
 export function gzip(bytes: Bytes): Promise<Bytes> {
   return transform(bytes, new CompressionStream('gzip'));
@@ -18,8 +16,6 @@ export function gzip(bytes: Bytes): Promise<Bytes> {
  * spend most of an export's time on images and video for no gain.
  */
 export async function gzipStored(bytes: Bytes): Promise<Bytes> {
-  checksum ??= createCRC32();
-  const crc = Number.parseInt((await checksum).init().update(bytes).digest(), 16);
   const blocks = Math.max(1, Math.ceil(bytes.length / LARGEST_BLOCK));
   const size = HEADER.length + blocks * BLOCK_HEADER_SIZE + bytes.length + TRAILER_SIZE;
   const member = new Uint8Array(size);
@@ -33,7 +29,7 @@ export async function gzipStored(bytes: Bytes): Promise<Bytes> {
     member.set(block, at + BLOCK_HEADER_SIZE);
     at += BLOCK_HEADER_SIZE + block.length;
   }
-  view.setUint32(size - TRAILER_SIZE, crc, true);
+  view.setUint32(size - TRAILER_SIZE, await crc32(bytes), true);
   view.setUint32(size - 4, bytes.length, true);
   return member;
 }

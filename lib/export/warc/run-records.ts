@@ -14,6 +14,9 @@ const SMALLEST_REVISITED = 4096;
 const isWorthARecord = ({ url, gap, body }: StoredResponse) =>
   /^https?:/.test(url) && (!gap || body);
 
+const mayShare = ({ method, status, gap, size }: StoredResponse) =>
+  method === 'GET' && status === 200 && !gap && size >= SMALLEST_REVISITED;
+
 /**
  * All the records of an export, in groups that belong in one file: the real responses, and then
  * the snapshots and screenshots.
@@ -22,12 +25,12 @@ export async function* runRecords(
   context: ExportContext,
   onPage?: (page: ArchivedPage) => void,
 ): AsyncGenerator<Member[]> {
-  const { db, run, captures, signal } = context;
+  const { db, run, captures } = context;
   const chosen = context.isWholeRun ? undefined : await responsesOfChosen(context);
   const total =
     captures.length + (chosen?.size ?? (await db.responses.where({ runId: run.id }).count()));
   const snapshots = new SnapshotRecords(context);
-  const originals = new Map<Hash, Original>();
+  const originals = new Map<Hash | undefined, Original>();
   let done = 0;
 
   async function* responses() {
@@ -35,16 +38,10 @@ export async function* runRecords(
       if (isWorthARecord(response) && (!chosen || chosen.has(response.id))) yield response;
     }
   }
-  const mayShare = ({ method, status, gap, size }: StoredResponse) =>
-    method === 'GET' && status === 200 && !gap && size >= SMALLEST_REVISITED;
-  const recordsOf = (response: StoredResponse) =>
-    exchangeRecords(
-      db,
-      response,
-      mayShare(response) ? originals.get(response.body ?? '') : undefined,
-    );
-
-  for await (const outcome of readAhead(responses(), recordsOf, signal)) {
+  const exchanges = readAhead(context, responses(), (response, body) =>
+    exchangeRecords(response, body, mayShare(response) ? originals.get(response.body) : undefined),
+  );
+  for await (const outcome of exchanges) {
     const response = outcome.item;
     if ('error' in outcome) {
       context.problem(unreadable(response.url, outcome.error));
@@ -52,7 +49,7 @@ export async function* runRecords(
       yield outcome.result;
       snapshots.noteResponse(response);
       // Only once it is written, so that no revisit can refer to a record that failed.
-      if (response.body && mayShare(response) && !originals.has(response.body)) {
+      if (mayShare(response) && !originals.has(response.body)) {
         originals.set(response.body, { url: response.url, time: response.startedAt });
       }
     }
@@ -60,7 +57,8 @@ export async function* runRecords(
   }
   originals.clear();
 
-  for await (const outcome of readAhead(captures, (it) => snapshots.of(it), signal)) {
+  const pages = readAhead(context, captures, async (it, body) => snapshots.of(it, await body()));
+  for await (const outcome of pages) {
     if ('error' in outcome) {
       context.problem(unreadable(outcome.item.url, outcome.error));
     } else {

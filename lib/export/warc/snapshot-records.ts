@@ -1,7 +1,7 @@
 import type { Bytes } from '../../capture/exchange';
 import type { Snapshot } from '../../page/snapshot/format';
-import { readBody, readSnapshot } from '../../store/bodies';
-import type { Capture, StoredResponse } from '../../store/records';
+import { parseSnapshot, readBody, unpackBody } from '../../store/bodies';
+import type { Body, Capture, StoredResponse } from '../../store/records';
 import { extensionOf } from '../files/url-paths';
 import type { ExportContext } from '../format';
 import { splitFragment } from '../offline/targets';
@@ -41,7 +41,7 @@ export class SnapshotRecords {
     else if (method === 'POST' && kind === 'document') this.#posted.add(captureId);
   }
 
-  async of(capture: Capture): Promise<{ page: ArchivedPage; members: Member[] }> {
+  async of(capture: Capture, body: Body): Promise<{ page: ArchivedPage; members: Member[] }> {
     const { db, problem } = this.context;
     const { id, url, version, kind, mimeType, capturedAt: time } = capture;
     const [address] = splitFragment(url);
@@ -63,11 +63,11 @@ export class SnapshotRecords {
       );
     }
     if (kind === 'file') {
-      if (!servedAt) await add(urn, mimeType, await readBody(db, capture.body));
+      if (!servedAt) await add(urn, mimeType, await unpackBody(body));
       return { page: { capture, ...shown }, members };
     }
 
-    const snapshot = await readSnapshot(db, capture);
+    const snapshot = parseSnapshot(await unpackBody(body));
     const html = await renderSnapshot(snapshot, 'offline', {
       resolvers: (_isTop, partOf) => [
         (target) => partOf(target) ?? target.url,

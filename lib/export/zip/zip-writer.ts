@@ -2,8 +2,8 @@ import JSZip from 'jszip';
 import type { Bytes } from '../../capture/exchange';
 import type { Body } from '../../store/records';
 import type { FileSink } from '../format';
-import { entryFromGzip } from './deflated';
 import { endRecords, relocate } from './directory';
+import { readyEntry } from './ready-entry';
 
 const FILES_IN_A_BATCH = 500;
 const BYTES_IN_A_BATCH = 4 * 1024 * 1024;
@@ -31,7 +31,7 @@ export class ZipWriter {
 
   /** A compressed body is deflated in the archive as it stands, and any other is stored. */
   async add(path: string, body: Pick<Body, 'data' | 'compressed'>, time: number): Promise<void> {
-    this.#batch.file(path, body.compressed ? await entryFromGzip(body.data) : body.data, {
+    this.#batch.file(path, await readyEntry(body), {
       binary: true,
       compression: body.compressed ? 'DEFLATE' : 'STORE',
       createFolders: false,

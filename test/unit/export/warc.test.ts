@@ -84,7 +84,7 @@ describe('WARC', () => {
   it('writes a repeated body as a revisit of a record that it holds', async () => {
     const store = await storedRun();
     await store.page('/', '<p>');
-    for (let i = 0; i < 50; i++)
+    for (let i = 0; i < 150; i++)
       await store.response(`/lib.js?${i}`, 'text/javascript', 'x'.repeat(9000));
     const records = await recordsOf((await store.write(writeWarc)).file);
     const original = records[1];
