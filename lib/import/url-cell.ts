@@ -1,4 +1,5 @@
 import { parse as parseHost } from 'tldts';
+import { LIMITS } from '../crawl/limits';
 
 const SCHEME = /^https?:\/\//i;
 const BARE = /^(?:\/\/)?(\[[\da-f:]+\]|[\p{L}\p{N}][\p{L}\p{N}_.-]*)(:\d{2,5})?([/?#].*)?$/iu;
@@ -15,6 +16,7 @@ export function cleanCell(cell: string): string {
 }
 
 export function urlLikeness(cell: string): number {
+  if (cell.length > LIMITS.urlLength) return LIKENESS.none;
   if (SCHEME.test(cell)) return /[\r\n\t]/.test(cell) ? LIKENESS.none : LIKENESS.scheme;
   const [, host, port, path] = BARE.exec(cell) ?? [];
   if (!host) return LIKENESS.none;
@@ -27,7 +29,7 @@ export function urlLikeness(cell: string): number {
 }
 
 export function hasScheme(cell: string): boolean {
-  return SCHEME.test(cell);
+  return urlLikeness(cell) === LIKENESS.scheme;
 }
 
 /** Whether `rest` reads as more of the same URL, after a space or a separator within it. */
@@ -36,7 +38,7 @@ export function continuesUrl(rest: string): boolean {
   return !isAnother && (/^\S*[\w%][/=][\w%]/.test(rest) || FILE_ENDING.test(rest));
 }
 
-const SURROUNDINGS = /^[<("'“‘[]+|[>"'”’,;|]+$/g;
+const SURROUNDINGS = /^[<("'“‘[]+|[>"'”’,;|]{1,4}$/g;
 const SPACE_IN_HOST = /^https?:\/\/[^./:\s]+ [^/\s:]+\./i;
 
 /** Cuts at spaces, and at a separator that cannot be within a URL. */

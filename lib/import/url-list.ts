@@ -1,5 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { parseStartUrl } from '../crawl/identity';
+import { LIMITS } from '../crawl/limits';
 import type { Reason } from '../crawl/reasons';
 import { InputError } from '../protocol/input-error';
 import { isUrlHeading, type Row, readRows } from './rows';
@@ -73,7 +74,7 @@ function urlsInRow({ cells }: Row, column: number, hasHeader: boolean): string[]
   const cell = cells[column] ?? '';
   const inCell = urlsInText(cell);
   // The cell's edges are the URL's, so a space within it is part of the path.
-  if (inCell.length === 1 && /^\S+\/\/\S+\/\S/.test(cell) && urlLikeness(cell)) return [cell];
+  if (inCell.length === 1 && hasScheme(cell) && /^\w+:\/\/\S+\/\S/.test(cell)) return [cell];
   // Under a header, a URL in another column means something else, such as where it was found.
   return inCell.length || hasHeader ? inCell : filled.filter(hasScheme).slice(0, 1);
 }
@@ -82,6 +83,12 @@ function urlsInRow({ cells }: Row, column: number, hasHeader: boolean): string[]
 function wasGuarded({ cells }: Row, header: Row | undefined): boolean {
   const cell = (heading: string) => cells[header?.cells.indexOf(heading) ?? -1];
   return cell('Outcome') === 'skipped' && GUARDED.some((reason) => reason === cell('Reason'));
+}
+
+function whyNoUrl({ cells }: Row): string {
+  return cells.some((cell) => cell.length > LIMITS.urlLength)
+    ? `A URL can have at most ${LIMITS.urlLength} characters.`
+    : 'No web address found. If there is one, start it with http(s)://.';
 }
 
 function startUrl(text: string): string {
@@ -110,7 +117,7 @@ export function parseUrlList(input: string | Uint8Array): UrlList {
       continue;
     }
     const found = isTable ? urlsInRow(row, column, !!header) : urlsInText(row.cells[0] ?? '');
-    if (!found.length) report('No web address found. If there is one, start it with http(s)://.');
+    if (!found.length) report(whyNoUrl(row));
     for (const text of found) {
       try {
         urls.add(startUrl(text));

@@ -145,3 +145,11 @@ test('a long list is read whole', () => {
   const urls = Array.from({ length: 50_000 }, (_, index) => `${A}/${index}`);
   expect(parseUrlList(urls.map((url) => `Name;${url}`).join('\n'))).toEqual({ urls, problems: [] });
 });
+
+test('endless lines are named, and cannot stall the import', () => {
+  const lines = [`https://${'a:'.repeat(500_000)}`, `a ${'>'.repeat(1_000_000)}x`, A];
+  expect(parseUrlList(lines.join('\n'))).toMatchObject({
+    urls: [A],
+    problems: [{ line: 1, reason: expect.stringContaining('8192') }, { line: 2 }],
+  });
+});
