@@ -6,12 +6,13 @@ import { exportHandlers } from '../lib/export/jobs';
 import { uploadHandlers } from '../lib/export/upload/handlers';
 import { BUILD_STAMP } from '../lib/protocol/build-stamp';
 import { serve } from '../lib/protocol/transport';
+import { recordHandlers } from '../lib/record/handlers';
 import { runHandlers } from '../lib/run/handlers';
 import { recover } from '../lib/run/recover';
 import { runServices } from '../lib/run/services';
 import { Supervisor } from '../lib/run/supervisor';
 import { Database } from '../lib/store/database';
-import { serveBadge } from '../lib/toolbar/service';
+import { serveBadge, serveShortcuts } from '../lib/toolbar/service';
 import { workflowHandlers } from '../lib/workflow/service';
 
 export default defineBackground(() => {
@@ -26,7 +27,10 @@ export default defineBackground(() => {
     recover(db, supervisor, { isNewBrowser }),
   );
   serve(runs, recovered);
+  const recording = recordHandlers(supervisor);
+  serve(recording, recovered);
   serve(workflowHandlers(db, runs['run.start'], recovered), recovered);
   serveBadge(db);
+  serveShortcuts(db, { ...runs, ...recording }, recovered);
   answerWatchdog();
 });

@@ -7,9 +7,8 @@ import { detectApi } from './discovery/api';
 import { linksOfVisit } from './discovery/visit-links';
 import { urlKey } from './identity';
 import { explain } from './reasons';
+import { isSignOnHop } from './sign-on-hop';
 import type { FileVisit, MissedVisit, PageVisit } from './visit';
-
-const SIGN_ON_HOP = /[?&](prompt=none|SAML(Request|Response)=|response_type=|wa=wsignin)/;
 
 /** Writes what became of visited entries. */
 export class Outcomes {
@@ -129,7 +128,7 @@ export class Outcomes {
   private ownExchanges({ exchanges }: PageVisit | FileVisit): Exchange[] {
     const isHop = ({ kind, url, isTopDocument }: Exchange): boolean =>
       kind === 'document' &&
-      (isTopDocument || SIGN_ON_HOP.test(url)) &&
+      (isTopDocument || isSignOnHop(url)) &&
       !this.admission.scope.hasHost(url);
     const hops = exchanges.filter(isHop);
     if (hops.length === 0) return exchanges;

@@ -15,16 +15,20 @@ const lastPasswords = new Map<string, string>();
 
 type Field = HTMLInputElement | HTMLTextAreaElement;
 
-export function rememberPasswordField(field: HTMLInputElement): void {
+function rememberPasswordField(field: HTMLInputElement): void {
   passwordFields.add(field);
   if (field.value) lastPasswords.set(field.name || field.id, field.value);
+}
+
+export function passwordsSeen(): string[] {
+  return [...lastPasswords.values()];
 }
 
 function holdsPassword({ name, id, value, type }: Field): boolean {
   if (!value) return false;
   if (lastPasswords.get(name || id) === value) return true;
   // A user name may equal a weak password, and is no secret for that.
-  return (type === 'hidden' || isDistinctive(value)) && [...lastPasswords.values()].includes(value);
+  return (type === 'hidden' || isDistinctive(value)) && passwordsSeen().includes(value);
 }
 
 function isNamedSecret(field: Field): boolean {

@@ -1,18 +1,22 @@
 import { underWatchdog } from '../browser/background-life';
 import { borrowTab, openCrawlTab } from '../browser/chromium/crawl-tab';
+import { adoptTab } from '../browser/chromium/recorded-tab';
 import { isCrawlTab } from '../browser/chromium/tab-group';
 import { linkToPage } from '../browser/page-link';
 import { secretVault } from '../browser/secret-vault';
+import { userTabs } from '../browser/user-tabs';
 import { Keeper } from '../capture/keeper';
 import { Crawl } from '../crawl/crawl';
 import { fetchFor } from '../crawl/own-requests';
 import { deliverRun, discardExportsOf } from '../export/jobs';
 import { cleanHistory } from '../history/cleaner';
+import { Recording } from '../record/recording';
 import type { Database } from '../store/database';
 import type { Services } from './supervisor';
 
 /** Joins the supervisor to the browser, the crawler and the exports. */
 export function runServices(db: Database): Services {
+  const tabs = userTabs(adoptTab);
   return {
     openKeeper: (context) =>
       Keeper.open(
@@ -22,7 +26,9 @@ export function runServices(db: Database): Services {
         fetchFor(context, context.aborted),
       ),
     createActivity: (context) =>
-      new Crawl(context, { openTab: openCrawlTab, borrowTab, linkToPage }),
+      context.run.manual
+        ? new Recording(context, tabs)
+        : new Crawl(context, { openTab: openCrawlTab, borrowTab, linkToPage }),
     holds: [() => cleanHistory(isCrawlTab)],
     deliver: (run, options) => deliverRun(db, run, options),
     keepAlive: underWatchdog,

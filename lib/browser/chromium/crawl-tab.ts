@@ -1,11 +1,11 @@
-import type { Bytes } from '../../capture/exchange';
 import type { FoundLink } from '../../crawl/link';
 import { PROBE_CALL, PROBE_OPTIONS, type ProbeReport } from '../../page/probe/report';
 import { linkToPage } from '../page-link';
 import { type CrawlTab, type CrawlTabOptions, TabLost } from '../tab';
-import { bytesOf, requestSide } from './exchanges';
+import { requestSide } from './exchanges';
 import { Gate, isResponse } from './gate';
 import { Navigator } from './navigator';
+import { fullPageScreenshot } from './screenshot';
 import { Session } from './session';
 import { bringForward, closeOwnedTab, openOwnedTab, tuckAway } from './tab-group';
 import { DebuggerTraffic } from './traffic';
@@ -95,11 +95,6 @@ async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
   answerDialogs(session, options, () => navigator.isUserLed);
   closePopups(session, navigator.links, () => navigator.isUserLed || !options.probe.closeDialogs);
 
-  async function screenshot(): Promise<Bytes> {
-    const { data } = await session.send('Page.captureScreenshot', { captureBeyondViewport: true });
-    return bytesOf(data, true);
-  }
-
   async function park(): Promise<void> {
     navigator.halt();
     // A page that is kept for the Back button would keep its streams open.
@@ -112,7 +107,7 @@ async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
     id,
     traffic,
     lost: session.ended,
-    screenshot,
+    screenshot: () => fullPageScreenshot(session),
     park,
     async navigate(navigation) {
       // Going from one hash route to another would load nothing and keep the last route's state.

@@ -8,6 +8,9 @@ import type { ChildId, Session } from './session';
 const BUFFER_BYTES = 48 * 1024 * 1024;
 const CREDENTIAL_HEADER = /^(cookie|set-cookie|authorization)$/i;
 
+/** A request that is not wanted is neither followed nor read. */
+type IsWanted = (sent: Protocol.Network.RequestWillBeSentEvent, isTopDocument: boolean) => boolean;
+
 interface Tracked {
   sent: Protocol.Network.RequestWillBeSentEvent;
   child: ChildId;
@@ -34,6 +37,7 @@ export class DebuggerTraffic implements Traffic {
   private constructor(
     private readonly session: Session,
     private readonly isStored: (url: string) => boolean,
+    isWanted: IsWanted,
   ) {
     session.on('Network.requestWillBeSent', (sent, child) => {
       const earlier = this.open.get(sent.requestId);
@@ -41,6 +45,7 @@ export class DebuggerTraffic implements Traffic {
         this.end({ ...earlier, response: sent.redirectResponse }, async () => ({}));
       }
       if (!sent.request.url.startsWith('http') || sent.type === 'Preflight') return;
+      if (!isWanted(sent, this.isTopDocument(sent))) return;
       this.open.set(sent.requestId, { sent, child, startedAt: Date.now() });
     });
     session.on('Network.requestWillBeSentExtraInfo', (event) => this.note(event, 'request'));
@@ -65,8 +70,9 @@ export class DebuggerTraffic implements Traffic {
   static async watch(
     session: Session,
     isStored: (url: string) => boolean,
+    isWanted: IsWanted = () => true,
   ): Promise<DebuggerTraffic> {
-    const traffic = new DebuggerTraffic(session, isStored);
+    const traffic = new DebuggerTraffic(session, isStored, isWanted);
     const sizes = { maxTotalBufferSize: BUFFER_BYTES, maxResourceBufferSize: BUFFER_BYTES };
     const [{ frameTree }] = await Promise.all([
       session.send('Page.getFrameTree'),

@@ -44,7 +44,7 @@ class Alignment {
       // Most gaps are a word or two, found sooner than their tokens can be turned into text.
       const few = searchEdits(pair, FEW_EDITS, GAP_STEPS) ?? Infinity;
       if (few <= FEW_EDITS) return few;
-      if (this.spend((size * size) / 8)) return smallGapEdits(pair);
+      if (this.spend((size * size) / 4)) return smallGapEdits(pair);
     } else {
       const edits = this.betweenAnchors(pair, depth) ?? this.search(pair);
       if (edits !== undefined) return edits;
@@ -99,7 +99,7 @@ export interface Comparison {
 export function compare(a: Int32Array, b: Int32Array, threshold: number): Comparison {
   const pair = trimmed(a, b);
   const size = pair[0].length + pair[1].length;
-  const alignment = new Alignment(4 * GAP_STEPS + size);
+  const alignment = new Alignment(GAP_STEPS + size);
   const edits = alignment.edits(...pair);
   if (alignment.isProven && edits < threshold) return { edits, reaches: false };
   const fewest = fewestEdits(...pair);

@@ -8,7 +8,14 @@ import { type Tokens, valuesOutside } from './tokens';
  * `user`, a new `screen` at the same address (a form post or a frame's navigation), or a `demand`
  * to capture it.
  */
-export type Cause = 'page' | 'scroll' | 'user' | 'screen' | 'demand';
+export type Cause = (typeof CAUSES)[number];
+
+const CAUSES = ['page', 'scroll', 'user', 'screen', 'demand'] as const;
+
+/** Of two causes, the one that keeps more. */
+export function strongest(a: Cause, b: Cause): Cause {
+  return CAUSES.indexOf(a) > CAUSES.indexOf(b) ? a : b;
+}
 
 export type Judgement =
   | { keep: true /** Percent, from the nearest kept version. */; difference?: number }

@@ -1,4 +1,5 @@
 import { type CrawlTab, type CrawlTabOptions, TabLost } from '../../browser/tab';
+import { veiledScreenshot } from '../../capture/screenshot';
 import type { LiveTab } from '../../protocol/messages';
 import type { RunContext } from '../../run/activity';
 import { Deadline } from '../deadline';
@@ -190,6 +191,11 @@ export class TabVisitor implements Visitor {
     this.services.throttle.observeStreams(this.connectionsHeld);
     const visit = await orAbort(collect(tab, landing, settling, isLate), within(READING_MS));
     if (this.current?.refresh.hasRefreshed()) await this.shareSession();
+    if (visit.kind === 'page' && this.services.context.run.settings.screenshots === 'all') {
+      visit.screenshot = await orAbort(veiledScreenshot(tab), within(READING_MS)).catch(
+        () => undefined,
+      );
+    }
     return visit;
   }
 }

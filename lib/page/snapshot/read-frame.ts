@@ -52,7 +52,10 @@ function writeXmlPreamble({ out }: CaptureState): void {
   });
 }
 
-function walkDocument(): CaptureState {
+/** Is told the document's roots, which the walk finds anyway. */
+type OnRoots = (roots: CaptureState['roots']) => void;
+
+function walkDocument(onRoots?: OnRoots): CaptureState {
   const state = new CaptureState();
   const root = document.documentElement as Element | null;
   state.out.write(doctype());
@@ -61,6 +64,7 @@ function walkDocument(): CaptureState {
     new Walk(state).run(root);
   }
   writeAdoptedSheets(state, document);
+  onRoots?.(state.roots);
   return state;
 }
 
@@ -100,12 +104,12 @@ async function keepBlobs({ out, assets, blobImages }: CaptureState): Promise<voi
 }
 
 /** Reads this document at once, for when it is about to go away. Blobs take time and are left out. */
-export function readFrameNow(): FrameReading {
-  return readingOf(walkDocument());
+export function readFrameNow(onRoots?: OnRoots): FrameReading {
+  return readingOf(walkDocument(onRoots));
 }
 
-export async function readFrame(): Promise<FrameReading> {
-  const state = walkDocument();
+export async function readFrame(onRoots?: OnRoots): Promise<FrameReading> {
+  const state = walkDocument(onRoots);
   const reading = readingOf(state);
   await keepBlobs(state);
   return reading;

@@ -1,0 +1,105 @@
+import type { Bytes, Exchange } from '../../capture/exchange';
+import { isSignOnHop } from '../../crawl/sign-on-hop';
+import { linkToPage } from '../page-link';
+import type { RecordedTab, RecordedTabOptions } from '../recording';
+import { bytesOf } from './exchanges';
+import { fullPageScreenshot } from './screenshot';
+import { Session } from './session';
+import { DebuggerTraffic } from './traffic';
+
+/** Follows the top frame's address in step with the requests, which tab events are not. */
+async function watchTraffic(
+  session: Session,
+  options: RecordedTabOptions,
+): Promise<DebuggerTraffic> {
+  let pageUrl = (await chrome.tabs.get(session.tabId)).url ?? '';
+  session.on('Page.frameNavigated', ({ frame }, child) => {
+    if (!child && !frame.parentId) pageUrl = frame.url;
+  });
+  session.on('Network.loadingFinished', options.onResponse);
+  const [traffic] = await Promise.all([
+    DebuggerTraffic.watch(
+      session,
+      options.isStored,
+      ({ request: { url }, type }, isTopDocument) => {
+        if (isTopDocument) return options.covers(url);
+        const isSilentSignOn = type === 'Document' && isSignOnHop(url) && !options.covers(url);
+        return options.covers(pageUrl) && !isSilentSignOn;
+      },
+    ),
+    session.send('Page.enable'),
+  ]);
+  session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
+    if (traffic.isTopFrame(frameId)) pageUrl = url;
+  });
+  return traffic;
+}
+
+/** All that can be had without the debugger, and only of the tab in front. */
+async function viewportScreenshot(tabId: number): Promise<Bytes> {
+  const before = await chrome.tabs.get(tabId);
+  const dataUrl =
+    before.active && (await chrome.tabs.captureVisibleTab(before.windowId, { format: 'png' }));
+  if (!dataUrl || !(await chrome.tabs.get(tabId)).active)
+    throw new Error('The tab is not in front.');
+  return bytesOf(dataUrl.slice(dataUrl.indexOf(',') + 1), true);
+}
+
+export function adoptTab(id: number, options: RecordedTabOptions): RecordedTab {
+  let live: { session: Session; traffic: DebuggerTraffic; since: number } | undefined;
+  let connecting: Promise<void> | undefined;
+  let leftOver: Promise<Exchange[]>[] = [];
+  /** Released, or the user dismissed the debugging bar, which they should not have to do twice. */
+  let isUnwanted = false;
+
+  const onDetach = ({ tabId }: chrome.debugger.Debuggee, reason: string): void => {
+    if (tabId === id && reason === 'canceled_by_user') isUnwanted = true;
+  };
+  chrome.debugger.onDetach.addListener(onDetach);
+
+  async function attach(): Promise<void> {
+    // A killed worker leaves its debugger attached.
+    await chrome.debugger.detach({ tabId: id }).catch(() => {});
+    const session = await Session.attach(id);
+    const traffic = await watchTraffic(session, options);
+    session.ended.throwIfAborted();
+    live = { session, traffic, since: Date.now() };
+    options.onTraffic(true);
+    session.ended.addEventListener('abort', () => {
+      live = undefined;
+      leftOver.push(traffic.take());
+      if (session.ended.reason.how === 'detached') options.onTraffic(false);
+    });
+  }
+
+  return {
+    ...linkToPage(id),
+    id,
+    get readSince() {
+      return live?.since;
+    },
+    traffic: {
+      pending: () => live?.traffic.pending() ?? [],
+      async take() {
+        const parts = [...leftOver, live?.traffic.take() ?? []];
+        leftOver = [];
+        return (await Promise.all(parts)).flat();
+      },
+    },
+    screenshot: () => (live ? fullPageScreenshot(live.session) : viewportScreenshot(id)),
+    async connect() {
+      if (live || isUnwanted) return;
+      connecting ??= attach()
+        .catch(() => options.onTraffic(false))
+        .finally(() => {
+          connecting = undefined;
+        });
+      await connecting;
+    },
+    async release() {
+      isUnwanted = true;
+      chrome.debugger.onDetach.removeListener(onDetach);
+      await Session.of(id)?.detach();
+    },
+  };
+}

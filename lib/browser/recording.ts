@@ -1,0 +1,50 @@
+import type { WatchMessage } from '../page/watch/messages';
+import type { CapturedTab } from './tab';
+
+/** What happens in the user's own tabs. */
+export type TabEvent = { tabId: number } & (
+  | { type: 'message'; frameId: number; documentId?: string; message: WatchMessage }
+  | {
+      type: 'committed';
+      frameId: number;
+      documentId?: string;
+      url: string;
+      by: 'form' | 'user' | 'page';
+    }
+  | { type: 'failed'; url: string; error: string }
+  | { type: 'opened'; openedId: number }
+  | { type: 'activated' | 'closed' }
+);
+
+export interface RecordedTabOptions {
+  /** Only the traffic of pages for which this holds is read. */
+  covers(url: string): boolean;
+  isStored(url: string): boolean;
+  onResponse(): void;
+  /** Responses can no longer be read, or can again. */
+  onTraffic(isRead: boolean): void;
+}
+
+/** One of the user's tabs while it is recorded. It works on when its traffic cannot be read. */
+export interface RecordedTab extends CapturedTab {
+  /** Since when its traffic has been read; nothing while it is not. */
+  readonly readSince: number | undefined;
+  /** Starts reading its traffic, if that is not being done and the browser allows it now. */
+  connect(): Promise<void>;
+  /** Leaves the tab to the user. */
+  release(): Promise<void>;
+}
+
+export interface RecordingBrowser {
+  /** Returns what stops the events. */
+  listen(listener: (event: TabEvent) => void): () => void;
+  /** Opens an empty tab in front. */
+  open(): Promise<number>;
+  navigate(tabId: number, url: string): Promise<void>;
+  /** Nothing when the tab has closed or is private. */
+  urlOf(tabId: number): Promise<string | undefined>;
+  adopt(tabId: number, options: RecordedTabOptions): RecordedTab;
+  /** A run's tabs, for as long as the browser is open. */
+  rememberTabs(runId: string, tabIds: number[]): Promise<void>;
+  recallTabs(runId: string): Promise<number[] | undefined>;
+}

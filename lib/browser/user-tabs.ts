@@ -1,0 +1,96 @@
+import browser, { type Events, type Runtime, type WebNavigation } from 'webextension-polyfill';
+import type { WatchMessage } from '../page/watch/messages';
+import type { RecordingBrowser, TabEvent } from './recording';
+
+type Listener = (event: TabEvent) => void;
+type Commit = WebNavigation.OnCommittedDetailsType & {
+  documentId?: string;
+  frameType?: string;
+  documentLifecycle?: string;
+};
+
+const MOST_WAITING = 20;
+
+function causeOf({
+  frameId,
+  transitionType,
+  transitionQualifiers,
+}: Commit): 'form' | 'user' | 'page' {
+  if (frameId !== 0) return transitionType === 'manual_subframe' ? 'form' : 'page';
+  if (transitionType === 'form_submit') return 'form';
+  const isRefresh = transitionType === 'reload' || transitionQualifiers.includes('client_redirect');
+  return isRefresh ? 'page' : 'user';
+}
+
+/** These are heard only while recording: otherwise each of the user's pages would wake the worker. */
+function listenToTabs(listener: Listener): () => void {
+  const on = <Handler extends (...args: never[]) => unknown>(
+    event: Events.Event<Handler>,
+    handler: Handler,
+  ) => {
+    event.addListener(handler);
+    return () => event.removeListener(handler);
+  };
+  const { tabs, webNavigation } = browser;
+  const stops = [
+    on(webNavigation.onCommitted, (commit: Commit) => {
+      const { tabId, frameId, documentId, url, documentLifecycle } = commit;
+      if (documentLifecycle === 'prerender') return;
+      listener({ type: 'committed', tabId, frameId, documentId, url, by: causeOf(commit) });
+    }),
+    on(webNavigation.onErrorOccurred, (details) => {
+      const { tabId, frameId, url, error = '' } = details as typeof details & { error?: string };
+      if (frameId === 0) listener({ type: 'failed', tabId, url, error });
+    }),
+    on(webNavigation.onCreatedNavigationTarget, ({ sourceTabId, tabId }) =>
+      listener({ type: 'opened', tabId: sourceTabId, openedId: tabId }),
+    ),
+    on(tabs.onActivated, ({ tabId }) => listener({ type: 'activated', tabId })),
+    on(tabs.onRemoved, (tabId) => listener({ type: 'closed', tabId })),
+  ];
+  return () => {
+    for (const stop of stops) stop();
+  };
+}
+
+/** To be called as the background starts, so that a watcher's message can wake it. */
+export function userTabs(adopt: RecordingBrowser['adopt']): RecordingBrowser {
+  /** What woke the background, until the recording has been picked up again. */
+  let waiting: TabEvent[] | undefined = [];
+  let current: Listener | undefined;
+
+  browser.runtime.onMessage.addListener((given: unknown, sender: Runtime.MessageSender) => {
+    const { id, tab, frameId = 0, documentId } = sender as typeof sender & { documentId?: string };
+    const message = given as WatchMessage | undefined;
+    if (!message?.watch || id !== browser.runtime.id || tab?.id === undefined) return undefined;
+    const event: TabEvent = { type: 'message', tabId: tab.id, frameId, documentId, message };
+    if (current) current(event);
+    else if (waiting && waiting.length < MOST_WAITING) waiting.push(event);
+    return Promise.resolve();
+  });
+
+  return {
+    adopt,
+    listen(listener) {
+      const stop = listenToTabs(listener);
+      current = listener;
+      for (const event of waiting ?? []) listener(event);
+      waiting = undefined;
+      return () => {
+        current = undefined;
+        stop();
+      };
+    },
+    open: async () => (await browser.tabs.create({ url: 'about:blank' })).id as number,
+    navigate: async (tabId, url) => void (await browser.tabs.update(tabId, { url })),
+    async urlOf(tabId) {
+      const tab = await browser.tabs.get(tabId).catch(() => undefined);
+      return tab && !tab.incognito ? (tab.url ?? '') : undefined;
+    },
+    rememberTabs: (runId, tabIds) => browser.storage.session.set({ [`tabs:${runId}`]: tabIds }),
+    async recallTabs(runId) {
+      const key = `tabs:${runId}`;
+      return (await browser.storage.session.get(key))[key] as number[] | undefined;
+    },
+  };
+}

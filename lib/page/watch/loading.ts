@@ -1,0 +1,19 @@
+import type { Report } from './messages';
+
+const BY_SCRIPT = /^(script|fetch|xmlhttprequest|iframe|frame)$/;
+
+/** How this document was loaded, from the browser's own timing records. */
+export function loadingOf(): Pick<Report, 'status' | 'requests'> {
+  const own = performance.getEntriesByType('navigation') as PerformanceResourceTiming[];
+  const resources = performance.getEntriesByType('resource') as PerformanceResourceTiming[];
+  const requests = [
+    ...own,
+    ...resources.filter(({ initiatorType }) => BY_SCRIPT.test(initiatorType)),
+  ]
+    .filter(({ name }) => name.startsWith('http'))
+    .map(({ name, startTime }) => ({
+      url: name.replace(/#.*/, ''),
+      startedAt: performance.timeOrigin + startTime,
+    }));
+  return { status: own[0]?.responseStatus || 200, requests };
+}

@@ -1,0 +1,145 @@
+import { tokensOf } from '../capture/compare/tokens';
+import type { Bytes, Exchange } from '../capture/exchange';
+import { linksOfVisit } from '../crawl/discovery/visit-links';
+import { normalizeUrl, urlKey } from '../crawl/identity';
+import type { Verdict } from '../crawl/reasons';
+import type { RunContext } from '../run/activity';
+import type { Entry } from '../store/records';
+import { FoundLinks } from './found-links';
+import type { RecordedState } from './frames';
+import { KeptVersions } from './kept-versions';
+
+export interface Offer extends RecordedState {
+  exchanges: Promise<Exchange[]>;
+  /** Requests that the page made while its traffic was not being read. */
+  unseen: string[];
+  /** Called only for a state that is kept. */
+  screenshot?(): Promise<Bytes | undefined>;
+}
+
+/** Judges the states of all recorded tabs, one at a time, and stores those worth keeping. */
+export class Album {
+  readonly versions: KeptVersions;
+  private readonly atLimit = new Set<string>();
+  private work: Promise<void> = Promise.resolve();
+  private readonly links: FoundLinks;
+
+  constructor(
+    private readonly context: RunContext,
+    private readonly on: { failure(error: unknown): void; pageLimit(): void },
+  ) {
+    this.versions = new KeptVersions(context);
+    this.links = new FoundLinks(context.keeper.ledger);
+  }
+
+  has(url: string): boolean {
+    return this.context.keeper.ledger.get(this.keyOf(url))?.outcome === 'captured';
+  }
+
+  isAtLimit(url: string): boolean {
+    return this.atLimit.has(this.keyOf(url));
+  }
+
+  offer(offer: Offer): Promise<void> {
+    return this.inTurn(() => this.judge(offer));
+  }
+
+  keepResponses(taken: Promise<Exchange[]>): Promise<void> {
+    return this.inTurn(() => taken.then((exchanges) => this.storeResponses(exchanges)));
+  }
+
+  /** A page that did not load. If the user gets there after all, its capture replaces this. */
+  missed(url: string, verdict: Verdict): Promise<void> {
+    return this.inTurn(async () => {
+      if (this.has(url)) return;
+      const { ledger, redactor } = this.context.keeper;
+      ledger.put({ ...this.entryFor(url), ...verdict, outcome: 'failed' });
+      this.context.log('error', `Failed ${redactor.url(url)}: ${verdict.detail}`);
+      await ledger.commit();
+    });
+  }
+
+  settled(): Promise<void> {
+    return this.work;
+  }
+
+  private inTurn(step: () => Promise<void>): Promise<void> {
+    this.work = this.work
+      .then(() => (this.context.aborted.aborted ? undefined : step()))
+      .catch(this.on.failure);
+    return this.work;
+  }
+
+  private keyOf(url: string): string {
+    return this.context.keeper.redactor.text(urlKey(normalizeUrl(url) ?? url));
+  }
+
+  private entryFor(address: string): Omit<Entry, 'runId' | 'order'> {
+    const { keeper, run } = this.context;
+    const url = keeper.redactor.url(normalizeUrl(address) ?? address);
+    return {
+      key: this.keyOf(address),
+      url,
+      site: run.site,
+      depth: 0,
+      source: 'recorded',
+      outcome: 'captured',
+      tries: 1,
+    };
+  }
+
+  private async storeResponses(exchanges: Exchange[]): Promise<void> {
+    const { keeper } = this.context;
+    await (exchanges.length > 0 ? keeper.keep([{ exchanges }]) : keeper.redactor.flush());
+  }
+
+  private async judge(offer: Offer): Promise<void> {
+    const { keeper, run } = this.context;
+    const { reading, cause, status } = offer;
+    const exchanges = await offer.exchanges;
+    keeper.redactor.learn({ exchanges, secrets: reading.secrets });
+    // Stored versions are redacted, so only a redacted state can equal one.
+    const tokens = tokensOf(keeper.redactor.snapshot(reading.snapshot), offer.restless);
+    const entry = this.entryFor(reading.url);
+    const isNewPage = !this.has(reading.url);
+    if (isNewPage && keeper.ledger.captured >= run.settings.maxPages) return this.on.pageLimit();
+
+    const versions = await this.versions.of(entry.key);
+    const judgement = versions.judge(tokens, cause);
+    const visit = { reading, exchanges, status, finalUrl: reading.url, links: [] };
+    this.links.add(entry.url, linksOfVisit({ ...visit, kind: 'page' }, run.settings));
+    if (!judgement.keep) {
+      if (judgement.why === 'limit') await this.reportLimit(entry);
+      return this.storeResponses(exchanges);
+    }
+
+    const delivered = new Set(exchanges.map(({ url }) => url));
+    const unfinished = [...new Set(offer.unseen)].filter(
+      (url) => !delivered.has(url) && !keeper.isStored(keeper.redactor.url(url)),
+    );
+    const { difference } = judgement;
+    const state = {
+      reading,
+      status,
+      exchanges,
+      difference,
+      unfinished,
+      screenshot: await offer.screenshot?.(),
+    };
+    await keeper.keep([{ key: entry.key, ...state }], () => {
+      keeper.ledger.put({ ...entry, status, title: keeper.redactor.text(reading.title) });
+    });
+    versions.add(tokens, cause);
+    if (cause === 'screen') this.atLimit.delete(entry.key);
+    this.context.log('info', `Captured ${isNewPage ? '' : 'a new version of '}${entry.url}`);
+  }
+
+  private async reportLimit({ key, url }: Pick<Entry, 'key' | 'url'>): Promise<void> {
+    if (this.atLimit.has(key)) return;
+    this.atLimit.add(key);
+    const { maxDuplicates } = this.context.run.settings;
+    const text = `${url} has reached its limit of ${maxDuplicates} versions. Capture now still adds one.`;
+    this.context.log('warning', text);
+    await this.context.notify({ kind: 'hint', text });
+  }
+}

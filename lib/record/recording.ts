@@ -1,0 +1,174 @@
+import type { RecordingBrowser, TabEvent } from '../browser/recording';
+import { InputError } from '../protocol/input-error';
+import type { LiveTab, RecordedTabState } from '../protocol/messages';
+import type { Activity, Ending, RunContext } from '../run/activity';
+import { usableStartUrls } from '../run/new-run';
+import { readPrivate } from '../store/run-queries';
+import { Album } from './album';
+import { SiteScope } from './site-scope';
+import { type RecorderParts, TabRecorder } from './tab-recorder';
+
+/** Why the recording of a site ends. */
+type Turn = 'next-site' | 'wind-down' | 'automatic' | 'page-limit';
+
+/** The user, or the page, went elsewhere or started a download instead. */
+const ABORTED = /ABORTED/;
+
+/** Manual capture: follows the user through the list's sites, one after another. */
+export class Recording implements Activity {
+  private readonly parts: RecorderParts;
+  /** The one that the user was in last comes last. */
+  private readonly tabs = new Map<number, TabRecorder>();
+  private readonly closing = new Set<Promise<void>>();
+  private turn = Promise.withResolvers<Turn>();
+  private firstPageTimer?: ReturnType<typeof setTimeout>;
+
+  constructor(
+    private readonly context: RunContext,
+    private readonly browser: RecordingBrowser,
+  ) {
+    const album = new Album(context, {
+      failure: (error) => this.turn.reject(error),
+      pageLimit: () => this.turn.resolve('page-limit'),
+    });
+    this.parts = { context, browser, album, scope: new SiteScope(context) };
+  }
+
+  async perform(): Promise<Ending> {
+    const { context } = this;
+    context.winding.addEventListener('abort', () => this.turn.resolve('wind-down'));
+    while (!context.winding.aborted && context.run.site < context.run.sites.length) {
+      const turn = await this.recordSite();
+      if (turn === 'automatic') return 'restart';
+      if (turn === 'page-limit') {
+        const text = `The limit of ${context.run.settings.maxPages} pages was reached. Raise it to go on.`;
+        await context.notify({ kind: 'page-limit', text });
+      }
+      if (turn !== 'next-site' || context.run.site + 1 === context.run.sites.length) break;
+      await context.update({ site: context.run.site + 1 });
+    }
+    return 'ended';
+  }
+
+  refresh(): void {
+    this.parts.album.versions.forget();
+    for (const tab of this.tabs.values()) tab.refresh();
+  }
+
+  skipSite(): void {
+    this.turn.resolve('next-site');
+  }
+
+  async live(): Promise<LiveTab[]> {
+    const { redactor } = this.context.keeper;
+    return [...this.tabs.values()].map(({ id, url }) => ({ tabId: id, url: redactor.url(url) }));
+  }
+
+  goAutomatic(): void {
+    this.turn.resolve('automatic');
+  }
+
+  async captureNow(): Promise<void> {
+    const tab = [...this.tabs.values()].at(-1);
+    if (!tab || (await tab.state()) === 'out-of-scope') {
+      throw new InputError('This page is outside the site that is being recorded.');
+    }
+    await tab.captureNow();
+  }
+
+  async stateOf(tabId: number): Promise<RecordedTabState> {
+    return (await this.tabs.get(tabId)?.state()) ?? 'not-recorded';
+  }
+
+  private async recordSite(): Promise<Turn> {
+    const { context, browser } = this;
+    this.turn = Promise.withResolvers();
+    const openUrl = await this.adoptTabs();
+    const stopListening = browser.listen((event) => this.handle(event));
+    let turn: Turn | undefined;
+    let lastTabId: number | undefined;
+    try {
+      [turn] = await Promise.all([this.turn.promise, this.start(openUrl)]);
+    } finally {
+      clearTimeout(this.firstPageTimer);
+      lastTabId = [...this.tabs.keys()].at(-1);
+      const released = [...this.tabs.values()].map((tab) => tab.release({ isClosed: false }));
+      await Promise.all([...released, ...this.closing]);
+      stopListening();
+      this.tabs.clear();
+    }
+    if (turn === 'next-site') await browser.rememberTabs(context.run.id, []);
+    if (turn === 'automatic') {
+      context.keeper.ledger.putPrivate('tabId', lastTabId);
+      await context.keeper.ledger.commit();
+      await context.update({ manual: false });
+    }
+    return turn;
+  }
+
+  /** Takes up the run's open tabs. With none, it makes one and returns the URL to load there. */
+  private async adoptTabs(): Promise<string | undefined> {
+    const { db, run } = this.context;
+    const given = await readPrivate<number>(db, run.id, 'tabId');
+    const tabIds = (await this.browser.recallTabs(run.id)) ?? (given === undefined ? [] : [given]);
+    for (const id of tabIds) {
+      const url = await this.browser.urlOf(id);
+      if (url !== undefined) this.add(id, url);
+    }
+    if (this.tabs.size > 0) return undefined;
+    this.add(await this.browser.open(), '');
+    return (await usableStartUrls(db, run))[run.site]?.[0];
+  }
+
+  private async start(openUrl: string | undefined): Promise<void> {
+    await Promise.all([...this.tabs.values()].map((tab) => tab.start()));
+    const [tabId] = this.tabs.keys();
+    if (!openUrl || tabId === undefined) return;
+    const { timeout, timeoutDelay } = this.context.run.settings;
+    const verdict = { reason: 'timeout', detail: `no answer in ${timeout} s` } as const;
+    const giveUp = () => this.parts.album.missed(openUrl, verdict);
+    this.firstPageTimer = setTimeout(giveUp, 1000 * (timeoutDelay + timeout));
+    await this.browser.navigate(tabId, openUrl);
+  }
+
+  private add(id: number, url: string): TabRecorder {
+    const tab = new TabRecorder(this.parts, id, url);
+    this.tabs.set(id, tab);
+    this.remember();
+    return tab;
+  }
+
+  private remember(): void {
+    void this.browser.rememberTabs(this.context.run.id, [...this.tabs.keys()]);
+  }
+
+  private handle(event: TabEvent): void {
+    const tab = this.tabs.get(event.tabId);
+    if (!tab) return;
+    if (event.type === 'opened') void this.add(event.openedId, '').start();
+    else if (event.type === 'closed') this.closed(tab);
+    else if (event.type === 'activated') {
+      this.tabs.delete(tab.id);
+      this.tabs.set(tab.id, tab);
+    } else if (event.type === 'failed') {
+      if (ABORTED.test(event.error) || !this.parts.scope.covers(event.url)) return;
+      clearTimeout(this.firstPageTimer);
+      void this.parts.album.missed(event.url, { reason: 'network-error', detail: event.error });
+    } else {
+      if (event.type === 'committed' && event.url.startsWith('http'))
+        clearTimeout(this.firstPageTimer);
+      tab.handle(event);
+    }
+  }
+
+  /** It stays listed until it is let go, because its last report may come after the news. */
+  private closed(tab: TabRecorder): void {
+    const closing = tab.release({ isClosed: true }).finally(() => {
+      this.closing.delete(closing);
+      this.tabs.delete(tab.id);
+      this.remember();
+      if (this.tabs.size === 0) this.turn.resolve('next-site');
+    });
+    this.closing.add(closing);
+  }
+}

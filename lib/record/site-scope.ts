@@ -1,0 +1,44 @@
+import { compilePatterns } from '../crawl/patterns';
+import { createScope, isTwin, type Scope } from '../crawl/scope';
+import type { RunContext } from '../run/activity';
+import type { Run, Site } from '../store/records';
+
+/** What is recorded of the run's current site, as the settings stand now. */
+export class SiteScope {
+  private rules?: { run: Run; scope: Scope; excludedBy: (url: string) => string | undefined };
+
+  constructor(private readonly context: RunContext) {}
+
+  hasHost(url: string): boolean {
+    return /^https?:/.test(url) && (this.current().scope.hasHost(url) || this.adoptTwin(url));
+  }
+
+  covers(url: string): boolean {
+    if (!this.hasHost(url)) return false;
+    const { scope, excludedBy } = this.current();
+    return !scope.check(url) && excludedBy(url) === undefined;
+  }
+
+  private get site(): Site {
+    const { sites, site } = this.context.run;
+    return sites[site] ?? { startUrls: [], aliases: [] };
+  }
+
+  private current() {
+    const { run } = this.context;
+    if (this.rules?.run !== run) {
+      const scope = createScope(this.site, run.settings);
+      this.rules = { run, scope, excludedBy: compilePatterns(run.settings.exclude) };
+    }
+    return this.rules;
+  }
+
+  /** A site that moves to https or to its www name is still the same site. */
+  private adoptTwin(url: string): boolean {
+    const { site, context } = this;
+    if (!site.startUrls.some((start) => isTwin(start, url))) return false;
+    const aliased = { ...site, aliases: [...site.aliases, `${new URL(url).origin}/`] };
+    void context.update({ sites: context.run.sites.with(context.run.site, aliased) });
+    return true;
+  }
+}
