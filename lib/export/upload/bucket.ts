@@ -82,7 +82,7 @@ export class Bucket {
       response = await fetch(request, { signal: limit });
       text = await response.text();
     } catch {
-      signal.throwIfAborted();
+      if (signal.reason?.name !== 'TimeoutError') signal.throwIfAborted();
       throw new Refusal(`The connection to ${new URL(endpoint).host} failed.`, true);
     }
     const refusal = refusalIn(response, text, Object.values(this.keys).filter(Boolean));
