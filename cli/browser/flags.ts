@@ -52,5 +52,6 @@ export const COMMAND_FLAGS = [
   '--disable-background-timer-throttling',
   '--disable-renderer-backgrounding',
   '--disable-backgrounding-occluded-windows',
+  '--disable-back-forward-cache',
   '--silent-debugger-extension-api',
 ];

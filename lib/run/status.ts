@@ -22,7 +22,7 @@ export const TRANSITIONS: Record<RunStatus, RunStatus[]> = {
   running: ['paused', 'needs-you', 'stopping', 'finishing', 'cancelled', 'failed'],
   paused: ['waiting', 'stopping', 'cancelled'],
   'needs-you': ['running', 'paused', 'stopping', 'finishing', 'cancelled', 'failed'],
-  stopping: ['finishing', 'cancelled', 'failed'],
+  stopping: ['finishing', 'cancelled'],
   finishing: ['uploading', 'complete', 'stopped', 'cancelled', 'failed'],
   uploading: ['complete', 'stopped', 'cancelled', 'failed'],
   complete: ['waiting'],

@@ -9,6 +9,7 @@ import { fullPageScreenshot } from './screenshot';
 import { Session } from './session';
 import { bringForward, closeOwnedTab, openOwnedTab, tuckAway } from './tab-group';
 import { DebuggerTraffic } from './traffic';
+import { Wakefulness } from './wakefulness';
 
 let probeSource: Promise<string> | undefined;
 
@@ -25,14 +26,6 @@ async function installProbe(session: Session, { probe }: CrawlTabOptions): Promi
       ),
     ]),
   );
-}
-
-/** A hidden tab runs timers once a second and no frames at all, until it believes it is watched. */
-function wake(session: Session): Promise<unknown> {
-  return Promise.all([
-    session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
-    session.send('Page.startScreencast', { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 }),
-  ]);
 }
 
 /** A held request is not refused while its page lives, which might take that for a sign-out. */
@@ -84,12 +77,12 @@ async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
   const session = await Session.attach(id).catch((error: Error) => {
     throw new TabLost('refused', error.message);
   });
+  const wakefulness = new Wakefulness(session);
   const held: (() => void)[] = [];
   const [traffic] = await Promise.all([
     DebuggerTraffic.watch(session, options.isStored),
     installProbe(session, options),
     holdScriptRequests(session, options, held),
-    wake(session),
   ]);
   const navigator = await Navigator.watch(session, traffic);
   answerDialogs(session, options, () => navigator.isUserLed);
@@ -107,11 +100,12 @@ async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
     id,
     traffic,
     lost: session.ended,
-    screenshot: () => fullPageScreenshot(session),
+    screenshot: () => wakefulness.wake().then(() => fullPageScreenshot(session)),
     park,
     async navigate(navigation) {
       // Going from one hash route to another would load nothing and keep the last route's state.
       if (navigation.url.includes('#')) await park();
+      wakefulness.beginPage();
       await navigator.go(navigation);
     },
     landed: () => navigator.landed(),
@@ -124,7 +118,9 @@ async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
         returnByValue: true,
         awaitPromise: true,
       });
-      return result.value as ProbeReport | undefined;
+      const report = result.value as ProbeReport | undefined;
+      if (report?.needsWaking) await wakefulness.wake();
+      return report;
     },
     async showToUser() {
       navigator.isUserLed = true;
@@ -136,6 +132,7 @@ async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
     },
     isWithUser: () => navigator.isUserLed,
     async picture() {
+      await wakefulness.wake();
       const { data } = await session.send('Page.captureScreenshot', {
         format: 'jpeg',
         quality: 35,

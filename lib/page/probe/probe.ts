@@ -1,9 +1,12 @@
 import { watchChanges } from './changes';
+import { watchFrameUse } from './frames';
 import { lookOfPage } from './look';
 import { enforceManners } from './manners';
 import { PROBE_KEY, type ProbeOptions, type ProbeReport, type ProbeRequest } from './report';
 import { watchSchedule } from './schedule';
 import { watchScrolling } from './scrolling';
+
+const OVERDUE_MS = 60;
 
 type Probe = (request: ProbeRequest) => Promise<ProbeReport>;
 
@@ -32,6 +35,7 @@ export function installProbe(options: ProbeOptions): void {
   const scheduled = watchSchedule();
   const changes = watchChanges();
   const scrolling = watchScrolling();
+  const usesFrames = watchFrameUse();
   const manners = enforceManners(options);
 
   const probe: Probe = async ({ waitForLoadMs, ...request }) => {
@@ -46,13 +50,16 @@ export function installProbe(options: ProbeOptions): void {
     const frames = await Promise.all(sameOriginProbes().map((ofFrame) => ofFrame({ withUser })));
     const isLoaded = document.readyState === 'complete';
     const tasks = [...scheduled(), ...frames.flatMap((frame) => frame.scheduled)];
+    const scrolls = isLoaded ? scrolling.state() : 'needless';
     return {
       isLoaded,
+      needsWaking:
+        usesFrames() || scrolls !== 'needless' || tasks.some((it) => it.dueInMs < -OVERDUE_MS),
       scheduled: tasks,
       progress: frames.reduce((sum, frame) => sum + frame.progress, changes.progress),
       quietMs: Math.min(now() - changes.changedAt, ...frames.map((frame) => frame.quietMs)),
       look: isLoaded ? lookOfPage({ isScheduled: tasks.length > 0 }) : 'ready',
-      scrolling: isLoaded ? scrolling.state() : 'needless',
+      scrolling: scrolls,
       opened: [...manners.opened.splice(0), ...frames.flatMap((frame) => frame.opened)],
     };
   };

@@ -32,6 +32,8 @@ export interface Scheduled {
 
 export interface ProbeReport {
   isLoaded: boolean;
+  /** It relies on frames being drawn, or its timers are being held back. */
+  needsWaking: boolean;
   scheduled: Scheduled[];
   /** Counts DOM changes, those of clocks and animations aside. */
   progress: number;

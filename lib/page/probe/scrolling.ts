@@ -92,6 +92,10 @@ export function watchScrolling(): Scrolling {
   return {
     state() {
       if (isSweeping) return 'under-way';
+      // A lazy image can be fetched without the page's help, but a lazy frame cannot.
+      if (sweeps === 0 && window.length > 0) {
+        for (const frame of document.querySelectorAll('iframe[loading=lazy]')) unseen.add(frame);
+      }
       if (sweeps < MOST_SWEEPS && (unswept().length > 0 || unseen.size > 0)) return 'wanted';
       return sweeps > 0 ? 'done' : 'needless';
     },

@@ -1,0 +1,38 @@
+import type { Session } from './session';
+
+/**
+ * A hidden tab runs timers once a second and draws no frames. Making it believe that it is watched
+ * mends both, but adds about half to a page's cost, so it is done only for pages that need it.
+ */
+export class Wakefulness {
+  private waking?: Promise<unknown>;
+  private isNeeded = false;
+
+  constructor(private readonly session: Session) {}
+
+  wake(): Promise<unknown> {
+    this.isNeeded = true;
+    this.waking ??= Promise.all([
+      this.session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
+      // Only a screencast brings animation frames up to full rate.
+      this.session.send('Page.startScreencast', {
+        maxWidth: 16,
+        maxHeight: 16,
+        everyNthFrame: 1000,
+      }),
+    ]).catch(() => {
+      this.waking = undefined;
+    });
+    return this.waking;
+  }
+
+  /** A site's pages are alike, so the tab stays awake until one does without. */
+  beginPage(): void {
+    if (this.waking && !this.isNeeded) {
+      this.waking = undefined;
+      this.session.tell('Page.stopScreencast');
+      this.session.tell('Emulation.setFocusEmulationEnabled', { enabled: false });
+    }
+    this.isNeeded = false;
+  }
+}

@@ -1,0 +1,31 @@
+import { wrap } from './wrap';
+
+const FRAME_EVENTS = /^(animation|transition)(end|start|iteration)$/;
+
+/**
+ * Tells the page that it is in view, and notes whether it relies on frames being drawn, which in
+ * a hidden tab they are not until the background is asked.
+ */
+export function watchFrameUse(): () => boolean {
+  let isUsed = false;
+  const used = (original: (...args: unknown[]) => unknown, args: unknown[]): unknown => {
+    isUsed = true;
+    return original(...args);
+  };
+  wrap(window, 'requestAnimationFrame', used);
+  wrap(window, 'requestIdleCallback', used);
+  wrap(IntersectionObserver.prototype, 'observe', used);
+  wrap(ResizeObserver.prototype, 'observe', used);
+  wrap(Element.prototype, 'animate', used);
+  wrap(Document.prototype, 'startViewTransition', used);
+  wrap(EventTarget.prototype, 'addEventListener', (original, args) => {
+    if (FRAME_EVENTS.test(String(args[0]))) isUsed = true;
+    return original(...args);
+  });
+
+  Object.defineProperty(Document.prototype, 'hidden', { get: () => false });
+  Object.defineProperty(Document.prototype, 'visibilityState', { get: () => 'visible' });
+  wrap(Document.prototype, 'hasFocus', () => true);
+  // Frames from other sites cannot be asked, and may need it.
+  return () => isUsed || window.length > 0;
+}
