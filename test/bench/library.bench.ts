@@ -11,7 +11,16 @@ const { values } = parseArgs({
 const total = Number(values.pages);
 const RUN = 'bench';
 const TRIES = 5;
-const QUERIES = ['re', 'prover', 'decoma', 'ta re in co de', 'record 4321', '丁七', 'nowhere'];
+const QUERIES = [
+  're',
+  'pro',
+  'prover',
+  'decoma',
+  'ta re in co de',
+  'record 4321',
+  '丁七',
+  'nowhere',
+];
 
 const extension = await launchExtension({ profile: values.profile });
 const median = (times) => Math.round(times.toSorted((a, b) => a - b)[times.length >> 1]);

@@ -74,7 +74,7 @@ function Difference({ before, after }: { before: Capture; after: Capture }): VNo
         <div class="side-by-side">
           {Object.entries({ Before: before.screenshot, After: after.screenshot }).map(
             ([when, hash]) => (
-              <figure key={when} class="sheet picture">
+              <figure key={when} class="sheet bitmap">
                 <figcaption class="muted small">{when}</figcaption>
                 <StoredImage hash={hash} alt={`Screenshot ${when.toLowerCase()} the change`} />
               </figure>

@@ -1,6 +1,7 @@
 import { File, ShieldCheck } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { singleFileHtml } from '../../../lib/export/html';
+import { splitFragment } from '../../../lib/export/offline/targets';
 import { captureText, hasText, TEXT_FILE_BYTES } from '../../../lib/library/capture-text';
 import type { Capture } from '../../../lib/store/records';
 import { Banner, ErrorBanner } from '../../controls/banner';
@@ -13,12 +14,21 @@ import { StoredImage } from './stored-image';
 const BITMAP = /^image\/(png|jpeg|gif|webp|avif|bmp)$/;
 
 /**
+ * A browser connects to a link's host as soon as the pointer presses on it, whatever the policy. A
+ * javascript: URL names no host, and the sandbox does not run it.
+ */
+function inertLink(link: string, pageUrl: string): string {
+  const [address, fragment] = splitFragment(link);
+  return (address === splitFragment(pageUrl)[0] && fragment) || 'javascript:void(0)';
+}
+
+/**
  * The empty sandbox gives the page an origin of its own, and no scripts, forms or pop-ups. It is
  * loaded from a blob because srcdoc would turn off quirks mode, which old applications rely on.
  */
 function SandboxedPage({ capture }: { capture: Capture }): VNode {
   const { value: url, error } = useBlobUrl(async () => {
-    const html = await singleFileHtml(db, capture);
+    const html = await singleFileHtml(db, capture, (link) => inertLink(link, capture.url));
     return new Blob([html], { type: 'text/html;charset=utf-8' });
   }, [capture.id, capture.body]);
   if (error) return <ErrorBanner error={`This version cannot be shown. ${error}`} />;
@@ -73,7 +83,7 @@ export function Preview({ capture }: { capture: Capture }): VNode {
   }
   if (hasText(capture)) return <TextFile capture={capture} />;
   return (
-    <div class="sheet picture">
+    <div class="sheet bitmap">
       {BITMAP.test(capture.mimeType) ? (
         <StoredImage hash={capture.body} alt="The captured image" />
       ) : (

@@ -31,7 +31,7 @@ export function VersionTabs({ entry, capture, timeline }: VersionTabsProps): VNo
     >
       {tab === 'preview' && <Preview capture={capture} />}
       {tab === 'screenshot' && screenshot && (
-        <div class="sheet picture">
+        <div class="sheet bitmap">
           <StoredImage hash={screenshot} alt={`Screenshot of version ${capture.version}`} />
         </div>
       )}

@@ -12,7 +12,7 @@ const READ_AT_ONCE = 16;
 
 async function unindexedCaptures(db: Database, runId: string): Promise<number[]> {
   const segments = await db.searchSegments.where({ runId }).toArray();
-  const indexed = new Set(segments.flatMap((segment) => segment.captureIds));
+  const indexed = new Set(segments.flatMap((segment) => [...segment.captureIds]));
   const all = await db.captures.where({ runId }).primaryKeys();
   if (all.every((id) => indexed.has(id))) return [];
   for (const { captureIds } of segments) {
@@ -45,7 +45,11 @@ async function saveSegment(
     });
     if (!isCurrent) return false;
     await forgetIndexed(db, runId, captureIds);
-    const segmentId = await db.searchSegments.add({ runId, captureIds, pageIds });
+    const segmentId = await db.searchSegments.add({
+      runId,
+      captureIds: Uint32Array.from(captureIds),
+      pageIds: Uint32Array.from(pageIds),
+    });
     await db.searchShards.bulkAdd(shards.map((shard) => ({ ...shard, runId, segmentId })));
     return true;
   });

@@ -4,9 +4,9 @@ import { matchesAsPrefix, shardOf, termsOfText } from './terms';
 export interface SearchSegment {
   id: number;
   runId: string;
-  captureIds: number[];
+  captureIds: Uint32Array;
   /** For each capture, the ID of its URL's first version: results show a URL once. */
-  pageIds: number[];
+  pageIds: Uint32Array;
 }
 
 /** A segment's terms are spread over shards, so a search reads a small part of the index. */

@@ -9,7 +9,8 @@ const OPTIONAL_MARKS = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u064b-\u065f]|\u0640|\
 
 const GRAM_LENGTH = 3;
 const LONGEST_TERM = 40;
-const SHARDS = 128;
+const SHORTEST_PREFIX = 3;
+const SHARDS = 256;
 
 /** One spelling for what a reader takes as the same: case, accents, width and ligatures aside. */
 export function fold(text: string): string {
@@ -54,13 +55,15 @@ export function isUnspaced(term: string): boolean {
   return STARTS_UNSPACED.test(term);
 }
 
-/** A lone letter of an alphabet starts too many words to mean them all. */
+/** One or two letters of an alphabet start too many words to mean them all. */
 export function matchesAsPrefix(term: string): boolean {
-  return term.length > 1 || isUnspaced(term);
+  return term.length >= SHORTEST_PREFIX || isUnspaced(term);
 }
 
 /** A term lies in the same shard as every prefix that may find it. */
 export function shardOf(term: string): number {
-  const second = isUnspaced(term) ? 0 : term.charCodeAt(1) || 0;
-  return ((term.codePointAt(0) ?? 0) * 37 + second) % SHARDS;
+  if (isUnspaced(term)) return (term.codePointAt(0) ?? 0) % SHARDS;
+  let hash = 0;
+  for (let at = 0; at < SHORTEST_PREFIX; at++) hash = hash * 37 + (term.charCodeAt(at) || 0);
+  return hash % SHARDS;
 }
