@@ -16,7 +16,7 @@ const QUERIES = [
   'pro',
   'prover',
   'decoma',
-  'ta re in co de',
+  'pro ver rein code mali',
   'record 4321',
   '丁七',
   'nowhere',
