@@ -4,6 +4,7 @@ import { closeLeftoverTabs } from '../lib/browser/chromium/tab-group';
 import { versions } from '../lib/browser/versions';
 import { exportHandlers } from '../lib/export/jobs';
 import { uploadHandlers } from '../lib/export/upload/handlers';
+import { libraryHandlers } from '../lib/library/commands';
 import { BUILD_STAMP } from '../lib/protocol/build-stamp';
 import { serve } from '../lib/protocol/transport';
 import { recordHandlers } from '../lib/record/handlers';
@@ -20,6 +21,7 @@ export default defineBackground(() => {
   serve({ 'app.build': () => ({ stamp: BUILD_STAMP }) });
   serve(exportHandlers(db));
   serve(uploadHandlers(db));
+  serve(libraryHandlers(db));
 
   const supervisor = new Supervisor(db, runServices(db));
   const runs = runHandlers(db, supervisor, versions());

@@ -153,6 +153,7 @@ export class Keeper {
   private withoutStored({ capture, responses, bodies }: Parcel): Parcel {
     const fresh = bodies.filter(({ hash }) => !this.storedBodies.has(hash));
     for (const { hash } of fresh) this.storedBodies.add(hash);
-    return { capture, bodies: fresh, responses: responses.filter((it) => this.responses.add(it)) };
+    const unseen = responses.filter((it) => this.responses.add(it));
+    return { capture, bodies: fresh, responses: unseen, reused: this.responses.takeReused() };
   }
 }

@@ -1,14 +1,17 @@
 import type { Database } from '../store/database';
-import type { Parcel } from '../store/ledger';
+import type { Parcel, Reuse } from '../store/ledger';
 
 type Response = Parcel['responses'][number];
+
+interface Answer extends Reuse, Pick<Response, 'status' | 'shared'> {}
 
 /** Which responses a run already has, so that they are neither read, fetched nor stored again. */
 export class StoredResponses {
   /** By request: its latest answer. */
-  private readonly answers = new Map<string, string>();
-  private readonly whole = new Set<string>();
+  private readonly answers = new Map<string, Answer>();
+  private readonly whole = new Map<string, Answer>();
   private readonly askedFor = new Set<string>();
+  private readonly reused: Reuse[] = [];
 
   static async load(db: Database, runId: string): Promise<StoredResponses> {
     const stored = new StoredResponses();
@@ -16,8 +19,11 @@ export class StoredResponses {
     return stored;
   }
 
+  /** Whoever is told yes relies on the stored response, so it counts as used again. */
   has(url: string): boolean {
-    return this.whole.has(url);
+    const answer = this.whole.get(url);
+    if (answer) this.reuse(answer);
+    return !!answer;
   }
 
   wasAskedFor(url: string): boolean {
@@ -29,13 +35,26 @@ export class StoredResponses {
   }
 
   /** False when it says nothing that the latest answer to the same request did not. */
-  add({ method, url, requestBody, status, body, gap }: Response): boolean {
+  add({ method, url, requestBody, status, body, gap, shared }: Response): boolean {
     const request = `${method} ${url} ${requestBody?.toBase64() ?? ''}`;
-    const answer = `${status} ${body}`;
     const latest = this.answers.get(request);
-    if (latest === answer || (latest && gap)) return false;
+    if (latest && (gap || (latest.status === status && latest.body === body))) {
+      this.reuse(latest);
+      return false;
+    }
+    const answer = { url, body, status, shared };
     this.answers.set(request, answer);
-    if (method === 'GET' && !gap && status !== 206) this.whole.add(url);
+    if (method === 'GET' && !gap && status !== 206) this.whole.set(url, answer);
     return true;
+  }
+
+  /** The responses that were used again since the last call. Each is named only once in a run. */
+  takeReused(): Reuse[] {
+    return this.reused.splice(0);
+  }
+
+  private reuse(answer: Answer): void {
+    if (!answer.shared) this.reused.push(answer);
+    answer.shared = true;
   }
 }

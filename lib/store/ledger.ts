@@ -3,12 +3,16 @@ import type { Database } from './database';
 import type { Body, Capture, Counts, Entry, PrivateValue, StoredResponse } from './records';
 import { entriesOf } from './run-queries';
 
+/** Names a stored response that was needed again. */
+export type Reuse = Pick<StoredResponse, 'url' | 'body'>;
+
 /** A capture with what it loaded: redacted, hashed and compressed, ready for a transaction. */
 export interface Parcel {
   /** Left out for responses that came with no new version. */
   capture?: Omit<Capture, 'id' | 'runId' | 'version'>;
   responses: Omit<StoredResponse, 'id' | 'runId' | 'captureId'>[];
   bodies: Body[];
+  reused?: Reuse[];
 }
 
 export function noCounts(): Counts {
@@ -137,8 +141,17 @@ export class Ledger {
           return responses.map((it) => ({ ...it, runId, captureId: this.lastCaptureId }));
         }),
       );
+      await Promise.all(parcels.flatMap(({ reused = [] }) => reused.map(this.markShared)));
     });
   }
+
+  private readonly markShared = ({ url, body }: Reuse): Promise<number> =>
+    this.db.responses
+      .where({ runId: this.runId, url })
+      .reverse()
+      .filter((response) => response.body === body)
+      .limit(1)
+      .modify({ shared: true });
 
   private nextVersion(key: string): number {
     const version = (this.versions.get(key) ?? 0) + 1;
