@@ -28,6 +28,7 @@ export default defineConfig({
       'declarativeNetRequestWithHostAccess',
       'downloads',
       'offscreen',
+      'proxy',
       'scripting',
       'sidePanel',
       'storage',
@@ -36,6 +37,7 @@ export default defineConfig({
       'unlimitedStorage',
       'webNavigation',
       'webRequest',
+      'webRequestAuthProvider',
     ],
     optional_permissions: ['history'],
     commands: {

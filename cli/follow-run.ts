@@ -30,7 +30,10 @@ export function followRun(
     const run = await bridge.send('run.get', { runId });
     if (!run) throw new Failure('The run was deleted in the browser.');
     if (hasEnded(run.status)) return run;
-    if (run.status === 'paused' && (run.unattended || interrupt.aborted)) return run;
+    if (run.status === 'paused' && (run.unattended || interrupt.aborted)) {
+      await bridge.send('run.settled', { runId });
+      return bridge.send('run.get', { runId });
+    }
 
     if (interrupt.aborted && !isPausing && canMove(run.status, 'paused')) {
       terminal.note('Pausing, then writing what there is. Press Ctrl-C again to quit at once.');

@@ -13,21 +13,22 @@ export interface Ending {
   error?: string;
 }
 
-function needsSignIn({ run, reasons }: Report): boolean {
-  if (run.status === 'paused' && run.notices.some(({ kind }) => kind === 'sign-in')) return true;
-  return !run.counts.captured && reasons.some(({ reason }) => reason === 'sign-in-needed');
+/** What to do about a sign-in that stopped the run, if one did. */
+function signInAdvice({ run, reasons }: Report): string | undefined {
+  if (run.status === 'paused' && run.notices.some(({ kind }) => kind === 'sign-in')) {
+    return `A sign-in is needed. Go on with: dragline resume ${run.id} --sign-in`;
+  }
+  if (!run.counts.captured && reasons.some(({ reason }) => reason === 'proxy-sign-in')) {
+    return 'The proxy refused the sign-in. Check --proxy-user and DRAGLINE_PROXY_PASSWORD.';
+  }
+  return undefined;
 }
 
-export function endingOf(report: Report, wasInterrupted: boolean, exportError?: string): Ending {
+function endingOf(report: Report, wasInterrupted: boolean, exportError?: string): Ending {
   const { run } = report;
   if (exportError) return { exitCode: EXIT.failed, error: exportError };
-  if (needsSignIn(report)) {
-    const advice =
-      run.status === 'paused'
-        ? `Go on with: dragline resume ${run.id} --sign-in`
-        : 'Add --sign-in.';
-    return { exitCode: EXIT.signInNeeded, error: `A sign-in is needed. ${advice}` };
-  }
+  const advice = signInAdvice(report);
+  if (advice) return { exitCode: EXIT.signInNeeded, error: advice };
   if (wasInterrupted && run.status === 'paused') return { exitCode: EXIT.interrupted };
   if (run.status === 'cancelled') return { exitCode: EXIT.failed, error: 'The run was cancelled.' };
   if (!run.counts.captured) return { exitCode: EXIT.failed, error: whyNothing(report) };

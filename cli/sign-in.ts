@@ -4,12 +4,15 @@ import type { Context } from './context';
 import { EXIT, Failure } from './failure';
 import { poll } from './poll';
 
-/** Shows `url` and waits for Enter, or for its tab to close, which needs no terminal. */
+/**
+ * Shows `url` and waits for Enter, or for its tab to close, which needs no terminal.
+ * Gives the tab's ID, as some applications keep their sign-in in the tab itself.
+ */
 export async function waitForSignIn(
   { terminal, interrupt }: Context,
   bridge: Bridge,
   url?: string,
-): Promise<void> {
+): Promise<number | undefined> {
   const tabId = await bridge.call('openTab', url);
   terminal.alert('Sign in, in the browser. Then press Enter here, or close that tab.');
 
@@ -25,4 +28,5 @@ export async function waitForSignIn(
   } finally {
     input.close();
   }
+  return tabId;
 }

@@ -11,6 +11,12 @@ import { prepareProfile, refuseIfInUse } from './profile';
 /** Relative to the bundled command. */
 const EXTENSION = fileURLToPath(new URL('../chrome-mv3', import.meta.url));
 
+interface Needs {
+  visible?: boolean;
+  /** For a sign-in, which comes before the run that would set the proxy. */
+  proxy?: string;
+}
+
 export interface Session {
   bridge: Bridge;
   /** Somebody can answer a prompt in the browser. */
@@ -28,7 +34,7 @@ function hasDisplay(): boolean {
 /** Does `work` in the browser that `open` left on the profile, or else in one started for it. */
 export async function withBrowser<Result>(
   { options, terminal }: Context,
-  { visible }: { visible?: boolean },
+  { visible, proxy }: Needs,
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
   const { profile } = options;
@@ -47,7 +53,7 @@ export async function withBrowser<Result>(
     throw new Failure('There is no display to show the browser on (DISPLAY is not set).');
   await refuseIfInUse(profile);
   prepareProfile(profile);
-  const args = headed ? [] : COMMAND_FLAGS;
+  const args = [...(headed ? [] : COMMAND_FLAGS), ...(proxy ? [`--proxy-server=${proxy}`] : [])];
   const { browser, bridge } = await launchChromium({
     executable,
     extension: EXTENSION,

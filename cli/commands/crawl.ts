@@ -18,20 +18,19 @@ export function crawl(context: Context, given: string[], options: CrawlOptions):
     ? checkTargets(options.out, [options.csv, options.workflow])
     : defaultTargets(urls[0], formats);
 
-  return withBrowser(
-    context,
-    { visible: options.signIn || manual },
-    async ({ bridge, isAttended }) => {
-      if (options.signIn) await waitForSignIn(context, bridge, urls[0]);
-      const run = await bridge.send('run.start', {
-        name,
-        urls,
-        manual,
-        settings,
-        unattended: !isAttended,
-        proxyPassword: process.env.DRAGLINE_PROXY_PASSWORD,
-      });
-      return seeThrough(context, bridge, run, targets);
-    },
-  );
+  const needs = { visible: options.signIn || manual, proxy: options.signIn ? settings.proxy : '' };
+
+  return withBrowser(context, needs, async ({ bridge, isAttended }) => {
+    const tabId = options.signIn ? await waitForSignIn(context, bridge, urls[0]) : undefined;
+    const run = await bridge.send('run.start', {
+      name,
+      urls,
+      manual,
+      settings,
+      tabId,
+      unattended: !isAttended,
+      proxyPassword: process.env.DRAGLINE_PROXY_PASSWORD,
+    });
+    return seeThrough(context, bridge, run, targets);
+  });
 }

@@ -1,6 +1,7 @@
 import type { LiveTab } from '../protocol/messages';
 import type { Activity, Ending, RunContext } from '../run/activity';
 import { usableStartUrls } from '../run/new-run';
+import { withoutAccount } from './connection/accounts';
 import type { Get } from './discovery/robots';
 import { surveySite } from './discovery/survey';
 import { fetchFor } from './own-requests';
@@ -79,7 +80,7 @@ export class Crawl implements Activity {
     this.site = site;
 
     site.admission.admit(
-      startUrls.map((url) => ({ url, source: 'start' })),
+      startUrls.map((url) => ({ url: withoutAccount(url), source: 'start' })),
       { depth: -1 },
     );
     site.refresh();

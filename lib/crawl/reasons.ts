@@ -35,6 +35,7 @@ export const REASONS = {
   'network-error': { text: 'The connection failed', setting: 'retries' },
   'too-many-redirects': { text: 'Redirects without end' },
   'no-content': { text: 'The server sent no page' },
+  'proxy-sign-in': { text: 'The proxy refused the account or its password', setting: 'proxyUser' },
   'sign-in-needed': { text: 'Leads to a sign-in' },
   unresponsive: { text: 'A script never let the page respond', setting: 'timeout' },
   crashed: { text: 'The tab crashed' },

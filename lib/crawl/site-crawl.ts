@@ -148,9 +148,9 @@ export class SiteCrawl {
     if (!render) onSent();
     const company = this.active - this.waiting;
     const vetRedirect = (url: string): Verdict | undefined => this.admission.vetRedirect(url);
-    const visit = await visitor
-      .visit({ ...target, vetRedirect, onSent }, this.signal)
-      .finally(onSent);
+    const go = (): Promise<Visit> =>
+      visitor.visit({ ...target, vetRedirect, onSent }, this.signal).finally(onSent);
+    const visit = await (this.context.passwordWall?.pass(target, go, this.leaving) ?? go());
     const timeoutMs = timeout * 1000;
     const waits = 'exchanges' in visit ? visit.exchanges.map(({ waitedMs = 0 }) => waitedMs) : [];
     if ('reason' in visit && visit.reason === 'timeout') waits.push(timeoutMs);

@@ -39,6 +39,8 @@ export interface Commands {
   /** Newest first. */
   'run.list': () => Run[];
   'run.pause': (request: OfRun) => void;
+  /** Answers once a paused run has finished the pages that it had begun. */
+  'run.settled': (request: OfRun) => void;
   /** Goes on with a paused run, one that needs the user, or one that ended at its page limit. */
   'run.resume': (
     request: OfRun<Pick<StartRequest, 'settings' | 'unattended' | 'proxyPassword'>>,

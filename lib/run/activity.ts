@@ -1,5 +1,6 @@
 import type { CapturedTab } from '../browser/tab';
 import type { Keeper } from '../capture/keeper';
+import type { PasswordWall } from '../crawl/connection/password-wall';
 import type { LiveTab } from '../protocol/messages';
 import type { Database } from '../store/database';
 import type { LogLine, Notice, Run } from '../store/records';
@@ -16,6 +17,8 @@ export interface RunContext {
   readonly aborted: AbortSignal;
   /** Run on each tab before it is captured. */
   readonly tabSetups: ((tab: CapturedTab) => Promise<void>)[];
+  /** Set while the run's connection settings are in force. */
+  passwordWall?: PasswordWall;
   /** The text is redacted before it is stored. */
   log(level: LogLine['level'], text: string): void;
   /** Changes the run, in the store and here. */

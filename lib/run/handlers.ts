@@ -66,6 +66,7 @@ export function runHandlers(db: Database, supervisor: Supervisor, versions: Vers
     'run.get': ({ runId }) => db.runs.get(runId),
     'run.list': () => db.runs.orderBy('createdAt').reverse().toArray(),
     'run.pause': ({ runId }) => supervisor.pause(runId),
+    'run.settled': ({ runId }) => supervisor.settled(runId),
     'run.stop': ({ runId }) => supervisor.stop(runId),
     'run.cancel': ({ runId }) => supervisor.cancel(runId),
     'run.delete': ({ runId }) => supervisor.delete(runId),

@@ -1,4 +1,5 @@
 import { underWatchdog } from '../browser/background-life';
+import { openConnection } from '../browser/chromium/connection';
 import { borrowTab, openCrawlTab } from '../browser/chromium/crawl-tab';
 import { adoptTab } from '../browser/chromium/recorded-tab';
 import { isCrawlTab } from '../browser/chromium/tab-group';
@@ -6,6 +7,7 @@ import { linkToPage } from '../browser/page-link';
 import { secretVault } from '../browser/secret-vault';
 import { userTabs } from '../browser/user-tabs';
 import { Keeper } from '../capture/keeper';
+import { holdConnection } from '../crawl/connection/hold';
 import { Crawl } from '../crawl/crawl';
 import { fetchFor } from '../crawl/own-requests';
 import { deliverRun, discardExportsOf } from '../export/jobs';
@@ -29,7 +31,7 @@ export function runServices(db: Database): Services {
       context.run.manual
         ? new Recording(context, tabs)
         : new Crawl(context, { openTab: openCrawlTab, borrowTab, linkToPage }),
-    holds: [() => cleanHistory(isCrawlTab)],
+    holds: [() => cleanHistory(isCrawlTab), (context) => holdConnection(context, openConnection)],
     deliver: (run, options) => deliverRun(db, run, options),
     keepAlive: underWatchdog,
     async discardBeside(runId) {

@@ -1,0 +1,77 @@
+import type { Accounts } from '../../crawl/connection/accounts';
+import { type Challenge, Challenges } from '../../crawl/connection/challenges';
+import { parseProxy } from '../../crawl/connection/proxy-address';
+import { userAgentFor } from '../../crawl/connection/user-agents';
+import type { Run } from '../../store/records';
+import type { Connection } from '../connection';
+import { promptAt } from './password-prompt';
+import { restoreProxy, setProxy } from './proxy';
+import { restoreUserAgent, setTabsAgent, setWorkerAgent, tellScripts } from './user-agent';
+
+type Demand = chrome.webRequest.OnAuthRequiredDetails;
+
+function challengeOf(demand: Demand, tabIds: Set<number>): Challenge {
+  const { requestId, url, tabId, initiator, responseHeaders = [] } = demand;
+  return {
+    ...demand.challenger,
+    requestId,
+    url,
+    from: demand.isProxy ? 'proxy' : 'site',
+    isOurs:
+      tabIds.has(tabId) || (tabId === chrome.tabs.TAB_ID_NONE && initiator === location.origin),
+    isRelayed: responseHeaders.some(({ name }) => name.toLowerCase() === 'via'),
+  };
+}
+
+/** Returns a function that stops answering. */
+function answerChallenges(
+  challenges: Challenges,
+  tabIds: Set<number>,
+  isManual: boolean,
+): () => void {
+  const answer = (demand: Demand) => {
+    const challenge = challengeOf(demand, tabIds);
+    const authCredentials = challenges.answer(challenge);
+    // Left alone, the browser would prompt in a tab that nobody sees, until the page timed out.
+    return authCredentials ? { authCredentials } : { cancel: challenge.isOurs && !isManual };
+  };
+  chrome.webRequest.onAuthRequired.addListener(answer, { urls: ['<all_urls>'] }, [
+    'blocking',
+    'responseHeaders',
+  ]);
+  return () => chrome.webRequest.onAuthRequired.removeListener(answer);
+}
+
+/** Undoes what a run set. A proxy setting outlives the browser, so this is also due at start. */
+export async function restoreConnection(): Promise<void> {
+  await Promise.all([restoreProxy(), restoreUserAgent()]);
+}
+
+export async function openConnection(run: Run, accounts: Accounts): Promise<Connection> {
+  const { settings } = run;
+  const tabIds = new Set<number>();
+  const proxy = parseProxy(settings.proxy);
+  const userAgent = userAgentFor(settings.userAgent, run.draglineVersion);
+  const challenges = new Challenges(settings, accounts);
+  const stopAnswering = answerChallenges(challenges, tabIds, run.manual);
+
+  async function close(): Promise<void> {
+    stopAnswering();
+    await restoreConnection();
+  }
+
+  async function adopt(tabId: number): Promise<void> {
+    tabIds.add(tabId);
+    if (userAgent === undefined) return;
+    await Promise.all([setTabsAgent(userAgent, [...tabIds]), tellScripts(userAgent, tabId)]);
+  }
+
+  try {
+    if (proxy) await setProxy(proxy, run.urls);
+    if (userAgent !== undefined) await setWorkerAgent(userAgent);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { adopt, unmetAt: (url) => challenges.unmetAt(url), promptAt, close };
+}

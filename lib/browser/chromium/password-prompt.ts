@@ -1,0 +1,35 @@
+const REFUSALS = [401, 407];
+
+/**
+ * The browser keeps what is typed into its prompt and uses it for every tab and for the extension's
+ * fetches. So one ordinary tab serves the whole run, and the extension never sees the password.
+ */
+export async function promptAt(url: string, signal: AbortSignal): Promise<boolean> {
+  signal.throwIfAborted();
+  const { id: tabId = -1, windowId } = await chrome.tabs.create({ url: 'about:blank' });
+  const { promise, resolve } = Promise.withResolvers<boolean>();
+  const onResponse = ({ statusCode }: { statusCode: number }) => {
+    if (!REFUSALS.includes(statusCode)) resolve(true);
+  };
+  const onClosed = (closedId: number) => closedId === tabId && resolve(false);
+  const giveUp = () => resolve(false);
+
+  chrome.webRequest.onResponseStarted.addListener(onResponse, {
+    urls: ['<all_urls>'],
+    tabId,
+    types: ['main_frame'],
+  });
+  chrome.tabs.onRemoved.addListener(onClosed);
+  signal.addEventListener('abort', giveUp);
+  try {
+    await chrome.tabs.update(tabId, { url });
+    await chrome.windows.update(windowId, { focused: true });
+    return !signal.aborted && (await promise);
+  } finally {
+    chrome.webRequest.onResponseStarted.removeListener(onResponse);
+    chrome.tabs.onRemoved.removeListener(onClosed);
+    signal.removeEventListener('abort', giveUp);
+    // The user may have closed it.
+    await chrome.tabs.remove(tabId).catch(() => {});
+  }
+}

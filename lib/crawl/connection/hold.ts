@@ -1,0 +1,20 @@
+import type { OpenConnection } from '../../browser/connection';
+import type { RunContext } from '../../run/activity';
+import { usableStartUrls } from '../../run/new-run';
+import { readPrivate } from '../../store/run-queries';
+import { PasswordWall } from './password-wall';
+
+/** Puts a run's connection settings in force, until the returned function is called. */
+export async function holdConnection(
+  context: RunContext,
+  open: OpenConnection,
+): Promise<() => Promise<void>> {
+  const { db, run } = context;
+  const connection = await open(run, {
+    startUrls: (await usableStartUrls(db, run)).flat(),
+    proxyPassword: await readPrivate<string>(db, run.id, 'proxyPassword'),
+  });
+  context.tabSetups.push((tab) => connection.adopt(tab.id));
+  context.passwordWall = new PasswordWall(context, connection);
+  return connection.close;
+}
