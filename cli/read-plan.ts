@@ -27,10 +27,12 @@ function readInput<Content>(path: string, parse: (bytes: Uint8Array) => Content)
 
 function readList(path: string, warn: (text: string) => void): string[] {
   const { urls, problems } = readInput(path, parseUrlList);
-  if (!urls.length) throw new InputError(`"${path}" holds no URL.`);
-  const lines = problems.slice(0, MOST_PROBLEMS_SHOWN).map(({ line }) => line);
-  const more = problems.length > lines.length ? ` and ${problems.length - lines.length} more` : '';
-  if (lines.length) warn(`${path}: no usable URL on line ${lines.join(', ')}${more}.`);
+  const shown = problems.slice(0, MOST_PROBLEMS_SHOWN);
+  const notes = shown.map(({ line, reason }) => `no usable URL on line ${line}. ${reason}`);
+  if (!urls.length)
+    throw new InputError(`"${path}" holds no URL. ${shown[0]?.reason ?? ''}`.trim());
+  if (problems.length > shown.length) notes.push(`and on ${problems.length - shown.length} more.`);
+  for (const note of notes) warn(`${path}: ${note}`);
   return urls;
 }
 

@@ -1,6 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
@@ -11,12 +10,10 @@ import { extractMsi } from '../fixtures/msitools';
 import { jsonLines, readZip } from '../fixtures/read-zip';
 import { KEYS, type S3Server, startS3 } from '../fixtures/s3-server';
 import { serve } from '../fixtures/server';
-import { type Extension, launchExtension } from './support/extension';
+import { launchWithDownloads } from './support/controls';
 import { seedRun } from './support/seed-run';
 import { lacks } from './support/system';
 
-const scratch = mkdtempSync(join(tmpdir(), 'dragline-delivery-'));
-const downloads = join(scratch, 'Downloads');
 const manual = randomBytes(100_000);
 const site = await serve({
   '/': '<title>=1+1</title><link rel=stylesheet href=a.css><a href="/köln">K</a> <a href=manual.pdf>M</a>',
@@ -25,21 +22,16 @@ const site = await serve({
   '/manual.pdf': manual,
 });
 const digest = (bytes) => createHash('sha256').update(bytes).digest('hex');
-let extension: Extension;
+let extension: Awaited<ReturnType<typeof launchWithDownloads>>;
 let largeRunId: string;
 
 beforeAll(async () => {
-  const profile = join(scratch, 'profile');
-  mkdirSync(join(profile, 'Default'), { recursive: true });
-  const preferences = { download: { default_directory: downloads } };
-  writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify(preferences));
-  extension = await launchExtension({ profile });
+  extension = await launchWithDownloads();
   largeRunId = await seedRun(extension, { files: 9, fileBytes: 1_000_000 });
 });
 afterAll(async () => {
   await extension.close();
   await site.close();
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 });
 
 describe.skipIf(lacks('msitools'))('a crawl exported', () => {
@@ -105,7 +97,7 @@ describe.skipIf(lacks('python3-swift', 'msitools'))('upload', () => {
   };
 
   async function expectUploaded({ prefix }, name) {
-    const saved = readFileSync(join(downloads, prefix, name));
+    const saved = readFileSync(join(extension.scratch, 'downloads', prefix, name));
     expect(digest(await s3.object(prefix + name))).toBe(digest(saved));
     return saved;
   }
@@ -179,7 +171,7 @@ describe.skipIf(lacks('python3-swift', 'msitools'))('upload', () => {
     expect(jobs.map(({ format }) => format).sort()).toEqual([...formats].sort());
     for (const { format, files } of jobs) {
       const bytes = await expectUploaded(upload, files[0].name);
-      const path = join(downloads, upload.prefix, files[0].name);
+      const path = join(extension.scratch, 'downloads', upload.prefix, files[0].name);
       const isZip = format === 'zip' || format === 'wacz';
       const parts = isZip ? await readZip(bytes) : format === 'msi' ? extractMsi(path) : [];
       for (const [name, part] of [[path, bytes], ...parts]) {

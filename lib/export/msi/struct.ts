@@ -1,4 +1,5 @@
 import type { Bytes } from '../../capture/exchange';
+import { ByteList } from '../byte-list';
 
 export type Field = [width: 1 | 2 | 3 | 4, value: number];
 
@@ -17,11 +18,7 @@ export function struct(...fields: Field[]): Bytes {
 }
 
 export function concat(pieces: Uint8Array[]): Bytes {
-  const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    bytes.set(piece, at);
-    at += piece.length;
-  }
-  return bytes;
+  const list = new ByteList();
+  for (const piece of pieces) list.add(piece);
+  return list.take();
 }

@@ -47,7 +47,10 @@ describe('the command', () => {
       ),
     );
     const { files, counts } = JSON.parse(stdout);
-    expect({ code, stderr }).toEqual({ code: 0, stderr: 'list.csv: no usable URL on line 3.\n' });
+    expect({ code, stderr }).toEqual({
+      code: 0,
+      stderr: expect.stringMatching(/^list\.csv: no usable URL on line 3\. .+\n$/),
+    });
     expect(counts.captured).toBe(2);
     expect(files[0].path).toMatch(/\/work\/127\.0\.0\.1-\d{4}-\d\d-\d\d\.zip$/);
     expect(await capturedPaths(files[0].path)).toEqual(['/listed', '/planned']);
