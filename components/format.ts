@@ -1,3 +1,5 @@
+import { readableUrl } from '../lib/library/readable-url';
+
 // The screens are in English, so their numbers and phrases are too. Dates follow the user's locale.
 const COUNT = new Intl.NumberFormat('en');
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -51,7 +53,12 @@ export function formatAgo(at: number, now = Date.now()): string {
   return formatTime(at);
 }
 
-/** A URL as an address bar shows it: without https:// or a lone slash. */
-export function formatUrl(url: string): string {
-  return url.replace(/^https?:\/\//, '').replace(/^([^/]+)\/$/, '$1');
+/**
+ * A URL as an address bar shows it: decoded, without https:// or a lone slash. On the same origin
+ * as `home` it is the path alone, which leaves a narrow list room for what differs.
+ */
+export function formatUrl(url: string, home?: string): string {
+  const origin = home && new URL(home).origin;
+  if (origin && url.startsWith(`${origin}/`)) return readableUrl(url.slice(origin.length));
+  return readableUrl(url.replace(/^https?:\/\//, '').replace(/^([^/]+)\/$/, '$1'));
 }

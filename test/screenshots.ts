@@ -1,6 +1,6 @@
 // Makes the pictures in docs/images, from a real crawl of Debian's python3.11-doc.
 import { mkdirSync } from 'node:fs';
-import { control, openPopup, press, sees } from './e2e/support/controls';
+import { enter, openPopup, press, sees } from './e2e/support/controls';
 import { launchExtension } from './e2e/support/extension';
 import { serveFolder } from './fixtures/server';
 
@@ -40,7 +40,7 @@ try {
   await popup.close();
 
   const panel = await open(ext.url('sidepanel.html'), 360, 860, 'dark');
-  await control(panel, 'URL', 'textbox').fill(START);
+  await enter(panel, 'URL', START);
   await press(panel, 'Start capture');
   await sees(panel, 'Running');
   const [{ id }] = await ext.send('run.list');

@@ -37,7 +37,7 @@ export function Captured({ run }: { run: Run }): VNode | null {
               <p class="truncate">
                 <strong>{title || 'Untitled'}</strong>
               </p>
-              <p class="truncate muted">{formatUrl(url)}</p>
+              <p class="truncate muted">{formatUrl(url, run.urls[0])}</p>
             </div>
             {version > 1 && <span class="tag">version {version}</span>}
           </div>

@@ -30,7 +30,7 @@ export function Queue({ run }: { run: Run }): VNode | null {
         {({ url, depth }) => (
           <div class="row small">
             <span class="truncate grow" title={url}>
-              {formatUrl(url)}
+              {formatUrl(url, run.urls[0])}
             </span>
             <span class="muted">depth {depth}</span>
           </div>

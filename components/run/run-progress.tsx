@@ -40,7 +40,7 @@ export function RunProgress({ run }: { run: Run }): VNode {
         </p>
         <Progress
           label="Progress"
-          value={found - queued}
+          value={run.stopRequested ? captured + failed : found - queued}
           total={found}
           moving={run.status === 'running'}
         />

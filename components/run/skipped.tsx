@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { explain, REASONS, type Reason } from '../../lib/crawl/reasons';
 import { send } from '../../lib/protocol/transport';
+import { canMove } from '../../lib/run/status';
 import { SETTINGS } from '../../lib/settings/table';
 import type { Entry, Run } from '../../lib/store/records';
 import { ErrorBanner } from '../controls/banner';
@@ -38,6 +39,7 @@ function GroupEntries({ run, reason, count }: Group & { run: Run }): VNode {
   const entries = useLive(query, [run.id, reason, shown], { keepStale: true }) ?? [];
   const action = useAction();
   const rowId = useId();
+  const isApprovable = APPROVABLE.includes(reason);
   const { setting } = explain(reason);
   const requeue = (chosen: Entry[]) =>
     send('run.requeue', { runId: run.id, keys: chosen.map(({ key }) => key) });
@@ -49,17 +51,25 @@ function GroupEntries({ run, reason, count }: Group & { run: Run }): VNode {
           The setting <strong>{SETTINGS[setting].label}</strong> changes this.
         </p>
       )}
-      <VirtualList label={explain(reason).text} items={entries} rowHeight={42} maxHeight="189px">
+      <VirtualList
+        label={explain(reason).text}
+        items={entries}
+        rowHeight={isApprovable ? 58 : 42}
+        maxHeight="189px"
+      >
         {(entry, index) => (
           // Keyed, so that a press meant for one command cannot land on the next as rows shift.
           <div key={entry.key} class="row small">
             <div id={`${rowId}-${index}`} class="grow" title={entry.url}>
-              <p class="truncate">{`${entry.post ? 'POST ' : ''}${formatUrl(entry.url)}`}</p>
+              <p
+                class={isApprovable ? 'two-lines' : 'truncate'}
+              >{`${entry.post ? 'POST ' : ''}${formatUrl(entry.url, run.urls[0])}`}</p>
               <p class="truncate muted">
-                {entry.detail ?? (entry.foundOn && `Found on ${formatUrl(entry.foundOn)}`)}
+                {entry.detail ??
+                  (entry.foundOn && `Found on ${formatUrl(entry.foundOn, run.urls[0])}`)}
               </p>
             </div>
-            {APPROVABLE.includes(reason) && (
+            {isApprovable && (
               <Button
                 size="small"
                 title="Visit it after all, signed in as you"
@@ -78,7 +88,7 @@ function GroupEntries({ run, reason, count }: Group & { run: Run }): VNode {
             Show more
           </Button>
         )}
-        {reason === 'stopped' && run.status === 'stopped' && (
+        {reason === 'stopped' && canMove(run.status, 'waiting') && (
           <Button size="small" busy={action.busy} onClick={() => action.run(() => resume(run))}>
             Capture the rest
           </Button>

@@ -1,6 +1,7 @@
 import { AppWindow } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import type { LiveTab } from '../../lib/protocol/messages';
 import { send } from '../../lib/protocol/transport';
 import { SETTINGS } from '../../lib/settings/table';
 import type { Run } from '../../lib/store/records';
@@ -24,7 +25,7 @@ function TabCount({ run }: { run: Run }): VNode {
   useEffect(() => setChosen(undefined), [run.settings.concurrency, action.error]);
   return (
     <>
-      <Field label={label} class="beside">
+      <Field label={label} class="beside tab-count">
         {(control) => (
           <select
             {...control}
@@ -40,6 +41,19 @@ function TabCount({ run }: { run: Run }): VNode {
       </Field>
       <ErrorBanner error={action.error} />
     </>
+  );
+}
+
+function Tile({ run, tab }: { run: Run; tab?: LiveTab }): VNode {
+  return (
+    <li>
+      {run.settings.render && (
+        <div class="picture">{tab?.picture && <img src={tab.picture} alt="" />}</div>
+      )}
+      <p class={`truncate small ${tab ? '' : 'muted'}`} title={tab?.url}>
+        {tab ? formatUrl(tab.url, run.urls[0]) : 'Idle'}
+      </p>
+    </li>
   );
 }
 
@@ -59,13 +73,18 @@ export function LiveTabs({ run }: { run: Run }): VNode {
   const ask = () => send('run.live', { runId: run.id, pictures: true });
   const polled = usePolled(isAtWork && isInView ? ask : undefined, 1000, [run.id]);
   const tabs = (isAtWork && polled) || [];
+  // Tabs come and go between pages. Keeping their places stops the page below from jumping.
+  const places = useRef(0);
+  places.current = isAtWork
+    ? Math.max(tabs.length, Math.min(places.current, run.settings.concurrency))
+    : 0;
   return (
     <section ref={section} class="card stack" aria-label="Live tabs">
       <div class="row wrap">
-        <h2 class="grow">{run.settings.render ? 'Live tabs' : 'Live requests'}</h2>
+        <h2 class="grow">Live</h2>
         <TabCount run={run} />
       </div>
-      {tabs.length === 0 ? (
+      {places.current === 0 ? (
         <EmptyState icon={AppWindow} title="No page is loading">
           {run.status === 'paused'
             ? 'The queue is kept until you resume.'
@@ -73,15 +92,8 @@ export function LiveTabs({ run }: { run: Run }): VNode {
         </EmptyState>
       ) : (
         <ul class="live-tabs">
-          {tabs.map(({ tabId, url, picture }) => (
-            <li key={tabId ?? url}>
-              {run.settings.render && (
-                <div class="picture">{picture && <img src={picture} alt="" />}</div>
-              )}
-              <p class="truncate small" title={url}>
-                {formatUrl(url)}
-              </p>
-            </li>
+          {Array.from({ length: places.current }, (_, place) => (
+            <Tile key={place} run={run} tab={tabs[place]} />
           ))}
         </ul>
       )}

@@ -38,18 +38,20 @@ export function WorkflowEditor({ initial, onClose }: WorkflowEditorProps): VNode
 
   return (
     <>
-      <Heading
-        title={initial.id ? 'Edit workflow' : 'New workflow'}
-        actions={
-          <>
-            <Button onClick={onClose}>Cancel</Button>
-            <Button variant="primary" busy={action.busy} onClick={() => action.run(save)}>
-              Save workflow
-            </Button>
-          </>
-        }
-      />
-      <ErrorBanner error={action.error} />
+      <div class="stack editor-bar">
+        <Heading
+          title={initial.id ? 'Edit workflow' : 'New workflow'}
+          actions={
+            <>
+              <Button onClick={onClose}>Cancel</Button>
+              <Button variant="primary" busy={action.busy} onClick={() => action.run(save)}>
+                Save workflow
+              </Button>
+            </>
+          }
+        />
+        <ErrorBanner error={action.error} />
+      </div>
       <div class="editor-columns">
         <section ref={first} class="card stack" aria-label="What to capture">
           <TextField

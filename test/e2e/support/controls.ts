@@ -18,6 +18,16 @@ export function press(page: Page, name: string, role = 'button') {
     .click();
 }
 
+/** Types over what a field holds. A locator's `fill` empties it unannounced, which a redraw undoes. */
+export async function enter(page: Page, name: string, text: string, role = 'textbox') {
+  const field = await control(page, name, role).waitHandle();
+  await field.evaluate((input) => {
+    input.focus();
+    input.select();
+  });
+  await page.keyboard.sendCharacter(text);
+}
+
 export async function unfold(page: Page, title: string) {
   await page.locator(`summary ::-p-text(${title})`).setTimeout(PATIENCE.timeout).click();
 }

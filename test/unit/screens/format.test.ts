@@ -38,9 +38,18 @@ test('times are told from now', () => {
   ]);
 });
 
+test('only a URL of the home origin loses its host', () => {
+  const urls = ['https://a.example/gr%C3%BCn', 'https://a.example.net/b', 'https://a.example:81/b'];
+  expect(urls.map((url) => formatUrl(url, 'https://a.example/start'))).toEqual([
+    '/grün',
+    'a.example.net/b',
+    'a.example:81/b',
+  ]);
+});
+
 test('counts and URLs read naturally', () => {
   expect([plural(1, 'page'), plural(1200, 'page')]).toEqual(['1 page', '1,200 pages']);
-  expect(['https://a.example/', 'http://a.example/b/'].map(formatUrl)).toEqual([
+  expect(['https://a.example/', 'http://a.example/b/'].map((url) => formatUrl(url))).toEqual([
     'a.example',
     'a.example/b/',
   ]);
