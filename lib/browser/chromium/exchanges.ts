@@ -1,5 +1,11 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Bytes, Exchange, Header, ResourceKind } from '../../capture/exchange';
+import {
+  type Bytes,
+  type Exchange,
+  type Header,
+  headerValue,
+  type ResourceKind,
+} from '../../capture/exchange';
 
 const KINDS: Partial<Record<Protocol.Network.ResourceType, ResourceKind>> = {
   Document: 'document',
@@ -48,4 +54,18 @@ export function requestSide(
     requestHeaders: headerList(request.headers),
     requestBody: parts && joinBytes(parts),
   };
+}
+
+/**
+ * Events leave out a body that was given as a Blob. Replay tells one query from another by it, so
+ * it has to be asked for, unless its type says that it is an upload.
+ */
+export function lacksQuery({
+  hasPostData,
+  postDataEntries,
+  headers,
+}: Protocol.Network.Request): boolean {
+  if (!hasPostData || postDataEntries?.every(({ bytes }) => bytes !== undefined)) return false;
+  const type = headerValue(headerList(headers), 'content-type') ?? '';
+  return /^text\/plain|[/+](json|xml|graphql|x-www-form-urlencoded)\b/i.test(type);
 }

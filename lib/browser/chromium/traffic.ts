@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Exchange, Header } from '../../capture/exchange';
+import type { Bytes, Exchange, Header } from '../../capture/exchange';
 import type { OpenRequest, Traffic } from '../tab';
-import { bytesOf, headerList, kindOf, requestSide } from './exchanges';
+import { bytesOf, headerList, kindOf, lacksQuery, requestSide } from './exchanges';
 import type { ChildId, Session } from './session';
 
 /** What the browser holds for a tab until it is read. A larger resource is fetched again. */
@@ -18,6 +18,7 @@ interface Tracked {
   response?: Protocol.Network.Response;
   answeredAt?: number;
   isCached?: boolean;
+  lateBody?: Promise<Bytes | undefined>;
 }
 
 interface Ended {
@@ -46,7 +47,8 @@ export class DebuggerTraffic implements Traffic {
       }
       if (!sent.request.url.startsWith('http') || sent.type === 'Preflight') return;
       if (!isWanted(sent, this.isTopDocument(sent))) return;
-      this.open.set(sent.requestId, { sent, child, startedAt: Date.now() });
+      const lateBody = lacksQuery(sent.request) ? this.readSent(sent.requestId, child) : undefined;
+      this.open.set(sent.requestId, { sent, child, startedAt: Date.now(), lateBody });
     });
     session.on('Network.requestWillBeSentExtraInfo', (event) => this.note(event, 'request'));
     session.on('Network.responseReceivedExtraInfo', (event) => this.note(event, 'response'));
@@ -151,9 +153,10 @@ export class DebuggerTraffic implements Traffic {
 
     const isTopDocument = this.isTopDocument(sent);
     const request = requestSide(sent.request);
-    const exchange = content().then(
-      (body): Exchange => ({
+    const exchange = Promise.all([content(), tracked.lateBody]).then(
+      ([body, requestBody = request.requestBody]): Exchange => ({
         ...request,
+        requestBody,
         ...body,
         requestHeaders: [...request.requestHeaders, ...(credentials?.request ?? [])],
         kind,
@@ -167,6 +170,13 @@ export class DebuggerTraffic implements Traffic {
       }),
     );
     this.ended.push({ isTopDocument, exchange });
+  }
+
+  private readSent(requestId: string, child: ChildId): Promise<Bytes | undefined> {
+    return this.session.send('Network.getRequestPostData', { requestId }, child).then(
+      ({ postData, base64Encoded }) => bytesOf(postData, base64Encoded),
+      () => undefined,
+    );
   }
 
   private async readBody(
