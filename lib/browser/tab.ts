@@ -4,6 +4,7 @@ import type { Verdict } from '../crawl/reasons';
 import type { VisitRequest } from '../crawl/visit';
 import type { PageCalls } from '../page/calls';
 import type { ProbeOptions, ProbeReport, ProbeRequest } from '../page/probe/report';
+import type { Explorable } from './write-block';
 
 export type PageCallName = keyof PageCalls;
 export type PageResult<Name extends PageCallName> = Awaited<ReturnType<PageCalls[Name]>>;
@@ -72,7 +73,7 @@ export interface CrawlTabOptions {
 }
 
 /** A background tab that the crawler owns and reuses. */
-export interface CrawlTab extends CapturedTab {
+export interface CrawlTab extends CapturedTab, Explorable {
   /** Aborts, with a `TabLost` as its reason, when the tab crashes, closes or cannot be controlled. */
   readonly lost: AbortSignal;
   navigate(navigation: Navigation): Promise<void>;

@@ -57,7 +57,8 @@ export class Keeper {
 
   /** `record` makes the entries that go with the capture; both land in one transaction. */
   async keep(keepsakes: Keepsake[], record: () => void = () => {}): Promise<void> {
-    const completed = await Promise.all(keepsakes.map((keepsake) => this.complete(keepsake)));
+    const loaded = keepsakes.flatMap(({ exchanges }) => exchanges);
+    const completed = await Promise.all(keepsakes.map((it) => this.complete(it, loaded)));
     let parcels: Parcel[];
     let generation: number;
     // Another tab may learn a secret meanwhile, and its scrub would miss what is not stored yet.
@@ -73,10 +74,10 @@ export class Keeper {
     await this.redactor.flush();
   }
 
-  private async complete(keepsake: Keepsake): Promise<Keepsake> {
+  private async complete(keepsake: Keepsake, loaded: Exchange[]): Promise<Keepsake> {
     if (!('reading' in keepsake)) return keepsake;
     const { reading, exchanges, unfinished = [] } = keepsake;
-    const fetched = await fetchMissing(reading.snapshot, exchanges, {
+    const fetched = await fetchMissing(reading.snapshot, loaded, {
       has: (url) => unfinished.includes(url) || this.responses.wasAskedFor(url),
       get: (url, kind) => {
         this.responses.noteAskedFor(url);

@@ -90,6 +90,7 @@ export class Crawl implements Activity {
     this.site = undefined;
 
     if (this.isSkipping) await this.skipRest(index);
+    else if (!site.leaving.aborted) await site.hints.conclude(new URL(startUrls[0] ?? '').host);
     if (!context.aborted.aborted) await context.keeper.ledger.commit();
     return notice;
   }

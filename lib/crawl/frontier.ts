@@ -14,6 +14,11 @@ export class Frontier {
     this.reload();
   }
 
+  /** At least as many as are waiting. */
+  get size(): number {
+    return this.levels.reduce((sum, level) => sum + level.size, 0);
+  }
+
   reload(): void {
     for (const entry of this.ledger.all()) this.offer(entry);
   }

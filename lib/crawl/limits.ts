@@ -7,6 +7,10 @@ export const LIMITS = {
   sitemaps: 5000,
   sitemapUrls: 1_000_000,
   robotsBytes: MIB,
+  /** For exploring one page. */
+  clicks: 150,
+  clicksDeep: 5,
+  exploringSeconds: 120,
   redirects: 20,
   urlLength: 8192,
 } as const;

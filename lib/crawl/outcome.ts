@@ -3,7 +3,7 @@ import type { Keepsake } from '../capture/keeper';
 import type { RunContext } from '../run/activity';
 import type { Entry } from '../store/records';
 import type { Admission } from './admission';
-import { detectApi } from './discovery/api';
+import { apiOfVisit, type LoadedApi, loadedApis } from './discovery/loaded-apis';
 import { linksOfVisit } from './discovery/visit-links';
 import { urlKey } from './identity';
 import { explain } from './reasons';
@@ -12,6 +12,8 @@ import type { FileVisit, MissedVisit, PageVisit } from './visit';
 
 /** Writes what became of visited entries. */
 export class Outcomes {
+  private readonly apiKeys = new Set<string>();
+
   constructor(
     private readonly context: RunContext,
     private readonly admission: Admission,
@@ -88,8 +90,7 @@ export class Outcomes {
             ...(visit.states ?? []).map((state) => ({ ...state, key })),
           ];
     const isIncomplete = visit.kind === 'page' && visit.unfinished !== undefined;
-    const api =
-      run.settings.detectApis && visit.kind === 'file' ? detectApi(visit.file) : undefined;
+    const api = run.settings.detectApis ? apiOfVisit(visit) : undefined;
 
     await keeper.keep(keepsakes, () => {
       const shownUrl = visit.kind === 'page' ? visit.reading.url : visit.finalUrl;
@@ -103,7 +104,7 @@ export class Outcomes {
         status: visit.status,
         finalUrl: finalUrl === entry.url ? undefined : finalUrl,
         title: visit.kind === 'page' ? redactor.text(visit.reading.title) : undefined,
-        api,
+        api: api ?? this.latest(entry).api,
         hasSignInForm: (visit.kind === 'page' && visit.reading.asksForSignIn) || undefined,
       });
       this.admission.admit(linksOfVisit(visit, run.settings), {
@@ -111,9 +112,40 @@ export class Outcomes {
         depth: entry.depth,
       });
     });
+    if (run.settings.detectApis && visit.kind === 'page') {
+      for (const loaded of loadedApis(visit)) await this.keepApi(loaded, entry);
+    }
     if (isIncomplete)
       this.context.log('warning', `Captured ${entry.url} while it was still loading`);
     else this.context.log('info', `Captured ${entry.url}`);
+  }
+
+  /** Lists an API that a page's script used, with the answer that the page got. */
+  private async keepApi({ url, api, file }: LoadedApi, from: Entry): Promise<void> {
+    const { keeper, run } = this.context;
+    const { ledger, redactor } = keeper;
+    const key = this.keyOf(url);
+    if (this.apiKeys.has(key)) return;
+    this.apiKeys.add(key);
+    const known = ledger.get(key);
+    if (known) {
+      ledger.put({ ...known, api });
+      return ledger.commit();
+    }
+    // The pages that are being visited have first claim on what the page limit leaves.
+    if (ledger.captured + run.settings.concurrency >= run.settings.maxPages) return;
+    const found = { key, url: redactor.url(url), site: from.site, depth: from.depth + 1 };
+    await keeper.keep([{ key, file, exchanges: [] }], () =>
+      ledger.put({
+        ...found,
+        source: 'api',
+        foundOn: from.url,
+        outcome: 'captured',
+        tries: 1,
+        status: file.status,
+        api,
+      }),
+    );
   }
 
   /** The entry may have changed during its visit, and a secret in its URL may be known by now. */

@@ -1,4 +1,5 @@
 import type { Entry, Notice } from '../store/records';
+import { apiOfVisit } from './discovery/loaded-apis';
 import { backOffMs, shouldRetry } from './retry';
 import { isTwin } from './scope';
 import type { Arrival } from './sign-in-watch';
@@ -58,12 +59,25 @@ export class PageTask {
     if (visit.kind !== 'page' && visit.kind !== 'file') return this.miss(visit);
     const { finalUrl, status } = visit;
     if (!isInScope) return this.leftScope(finalUrl);
-    if (status >= 400) return this.miss({ kind: 'failed', reason: 'http-error', status, finalUrl });
+    // A GraphQL endpoint answers a bare GET with an error that gives it away.
+    const isEndpoint = status >= 400 && site.context.run.settings.detectApis && apiOfVisit(visit);
+    if (status >= 400 && !isEndpoint)
+      return this.miss({ kind: 'failed', reason: 'http-error', status, finalUrl });
 
     if (visit.kind === 'page') site.traps.observe(finalUrl, visit.reading);
+    if (visit.kind === 'page') await this.explore(visit);
     await site.outcomes.captured(entry, visit);
+    if (visit.kind === 'page') await site.hints.observe(visit, this.visitor);
     site.signIn.noteCaptured(entry.key, visit);
     if (visit.kind === 'page') await this.offerForms(visit);
+  }
+
+  private async explore(visit: PageVisit): Promise<void> {
+    const { site, entry, visitor } = this;
+    // Exploring loads a page again, and a POST is never sent twice.
+    if (!site.context.run.settings.explore || entry.post) return;
+    const target = await site.admission.targetOf(entry);
+    await site.explorer.explore(visitor, visit, () => site.request(visitor, target));
   }
 
   private async leftScope(finalUrl: string): Promise<void> {

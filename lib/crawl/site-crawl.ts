@@ -3,6 +3,8 @@ import type { LiveTab } from '../protocol/messages';
 import type { RunContext } from '../run/activity';
 import type { Entry, Notice } from '../store/records';
 import { Admission } from './admission';
+import { Hints } from './discovery/hints';
+import { Explorer } from './explore/explorer';
 import { Frontier } from './frontier';
 import { Outcomes } from './outcome';
 import type { Pacer } from './pacer';
@@ -33,7 +35,9 @@ export class SiteCrawl {
   readonly admission: Admission;
   readonly outcomes: Outcomes;
   readonly signIn: SignInWatch;
-  readonly traps = new Traps();
+  readonly traps: Traps;
+  readonly explorer: Explorer;
+  readonly hints: Hints;
   /** Aborts when visits are to end at once. */
   readonly signal: AbortSignal;
   /** Aborts when nothing new is to be begun, and nobody waited for. */
@@ -83,6 +87,9 @@ export class SiteCrawl {
     );
     this.pool = new VisitorPool(services.createVisitor);
     this.signal = AbortSignal.any([context.aborted, this.dropping.signal]);
+    this.traps = new Traps(context.run.settings.allow);
+    this.explorer = new Explorer(context, this.signal);
+    this.hints = new Hints(context, () => this.frontier.size);
     this.leaving = AbortSignal.any([this.signal, context.winding, this.pausing.signal]);
     this.leaving.addEventListener('abort', () => this.wake());
   }

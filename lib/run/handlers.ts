@@ -85,7 +85,8 @@ export function runHandlers(db: Database, supervisor: Supervisor, versions: Vers
 
     async 'run.requeue'({ runId, keys }) {
       const chosen = new Set(keys);
-      await requeue(runId, ({ key }) => chosen.has(key));
+      // A blocked write is listed without its body, so it cannot be sent later.
+      await requeue(runId, ({ key, reason }) => chosen.has(key) && reason !== 'blocked-write');
       const { status } = await getRun(db, runId);
       if (hasEnded(status)) await wait(runId, { manual: false, unattended: false });
     },

@@ -2,7 +2,8 @@ import type { FoundLink } from '../../crawl/link';
 import { PROBE_CALL, PROBE_OPTIONS, type ProbeReport } from '../../page/probe/report';
 import { linkToPage } from '../page-link';
 import { type CrawlTab, type CrawlTabOptions, TabLost } from '../tab';
-import { requestSide } from './exchanges';
+import { bytesOf, requestSide, requestSide } from './exchanges';
+import { explorable } from './explorable';
 import { Gate, isResponse } from './gate';
 import { Navigator } from './navigator';
 import { fullPageScreenshot } from './screenshot';
@@ -97,6 +98,7 @@ async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
 
   return {
     ...linkToPage(id),
+    ...explorable(session, traffic),
     id,
     traffic,
     lost: session.ended,

@@ -1,4 +1,5 @@
 import { headerValue } from '../../capture/exchange';
+import { mayBeEndpoint } from '../../crawl/discovery/api';
 import { LIMITS } from '../../crawl/limits';
 import type { FoundLink, PostBody } from '../../crawl/link';
 import type { Landing, Navigation } from '../tab';
@@ -208,7 +209,7 @@ export class Navigator {
     const isPage = WEB_PAGE.test(mimeType) && !isAttachment(headers);
     // A refusal is shown, because it may hold the form to sign in with.
     if (isPage && (status === 401 || status === 403)) return false;
-    if (status >= 400) {
+    if (status >= 400 && !mayBeEndpoint(status, mimeType)) {
       const retryAfter = headerValue(headers, 'retry-after');
       return this.refuse(paused, { kind: 'failed', reason: 'http-error', url, status, retryAfter });
     }

@@ -52,6 +52,11 @@ export function isGraphqlCall({ url, requestBody, body }: Exchange): boolean {
   return graphqlOperations(url, decoder.decode(requestBody)).length > 0;
 }
 
+/** The error's body is worth reading: a GraphQL endpoint refuses a bare GET this way. */
+export function mayBeEndpoint(status: number, mimeType: string): boolean {
+  return (status === 400 || status === 405) && mimeType.endsWith('json');
+}
+
 /** Recognises an API's definition or endpoint by content, whatever its name and stated type. */
 export function detectApi(exchange: Exchange): ApiKind | undefined {
   const { body, mimeType } = exchange;
@@ -59,8 +64,8 @@ export function detectApi(exchange: Exchange): ApiKind | undefined {
     return undefined;
   }
   if (isGraphqlCall(exchange)) return 'graphql';
+  if (/^\s*</.test(decoder.decode(body.subarray(0, 256)))) return undefined;
   const text = decoder.decode(body);
-  if (/^\s*</.test(text)) return undefined;
   if (/^\s*\{/.test(text)) {
     const json = /"(?:openapi|swagger\w*|__schema|errors)"/.test(text) && parseJson(text);
     return json ? kindOfJson(json) : undefined;

@@ -2,10 +2,9 @@ import type { Exchange } from '../../capture/exchange';
 import type { Settings } from '../../settings/table';
 import type { FoundLink } from '../link';
 import type { FileVisit, PageVisit } from '../visit';
-import { detectApi } from './api';
 import { fileLinks, headerLinks, stylesheetLinks } from './response-links';
 
-type DiscoverySettings = Pick<Settings, 'followLinks' | 'submitForms' | 'detectApis'>;
+type DiscoverySettings = Pick<Settings, 'followLinks' | 'submitForms'>;
 
 function isWanted({ source }: FoundLink, settings: DiscoverySettings): boolean {
   if (source === 'form') return settings.submitForms !== 'off';
@@ -21,11 +20,6 @@ function linksOfResources(exchanges: Exchange[]): FoundLink[] {
       return exchange.mimeType === 'image/svg+xml' ? fileLinks(exchange) : [];
     })
     .filter(({ url }) => !loaded.has(url));
-}
-
-/** The API definitions and endpoints among what a page loaded. */
-export function apisOfVisit(visit: PageVisit | FileVisit): Exchange[] {
-  return visit.exchanges.filter((it) => it.kind === 'data' && detectApi(it));
 }
 
 /** Every URL that a visit brought to light, from the sources that are switched on. */

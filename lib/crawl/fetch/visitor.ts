@@ -1,22 +1,21 @@
 import { type Exchange, headerValue } from '../../capture/exchange';
 import type { Settings } from '../../settings/table';
-import { detectApi } from '../discovery/api';
+import { mayBeEndpoint } from '../discovery/api';
 import type { Visit, Visitor } from '../visit';
 import { FetchFailure, fetchExchange } from './fetch-exchange';
 import { isWebPage, readServedPage } from './served-page';
 
 interface FetchVisitorOptions {
-  settings: Pick<Settings, 'timeout' | 'timeoutDelay' | 'detectApis'>;
+  settings: Pick<Settings, 'timeout' | 'timeoutDelay'>;
   withCredentials(url: string): boolean;
 }
 
-function visitOf(exchanges: Exchange[], requested: string, detectApis: boolean): Visit {
+function visitOf(exchanges: Exchange[], requested: string): Visit {
   const response = exchanges.at(-1) as Exchange;
   const { status, gap, headers } = response;
   const finalUrl = exchanges.length > 1 ? response.url : requested;
   const at = { finalUrl, status };
-  // A GraphQL endpoint answers a bare GET with an error that gives it away.
-  if (status >= 300 && !(detectApis && status < 500 && detectApi(response))) {
+  if (status >= 300 && !mayBeEndpoint(status, response.mimeType)) {
     const retryAfter = headerValue(headers, 'retry-after');
     return { kind: 'failed', reason: 'http-error', retryAfter, ...at };
   }
@@ -44,7 +43,7 @@ export function createFetchVisitor({ settings, withCredentials }: FetchVisitorOp
         const request = { url, post, vetRedirect, withCredentials, kind: 'document' as const };
         const exchanges = await fetchExchange(request, AbortSignal.any([signal, timeout.signal]));
         for (const exchange of exchanges) exchange.isTopDocument = true;
-        return visitOf(exchanges, url, settings.detectApis);
+        return visitOf(exchanges, url);
       } catch (error) {
         signal.throwIfAborted();
         if (timeout.signal.aborted) return { kind: 'failed', reason: 'timeout' };

@@ -11,6 +11,8 @@ import { ParsedElement } from './parsed-element';
 
 const CONTROLS = new Set(['input', 'button', 'select', 'textarea']);
 const UNSEEN = new Set(['script', 'style', 'noscript', 'title']);
+/** Where script frameworks put their pages. */
+const MOUNT = /^(?:root|app|app-root|__next|__nuxt|swagger-ui)$/;
 const ENOUGH_TEXT = 200;
 
 function resolverFor(base: string, charset: string): Resolve {
@@ -33,6 +35,8 @@ export class ParsedPage implements HtmlListener {
   private readonly anchors = new Set<string>();
   private readonly open: ParsedElement[] = [];
   private form?: ParsedElement;
+  private isInEmptyMount = false;
+  private hasEmptyMount = false;
   private unseen = 0;
   private inert = 0;
 
@@ -45,6 +49,8 @@ export class ParsedPage implements HtmlListener {
     if (name === 'template' && (this.inert > 0 || !attributes.shadowrootmode)) this.inert += 1;
     if (this.inert > 0) return;
     if (UNSEEN.has(name)) this.unseen += 1;
+    this.isInEmptyMount =
+      name === 'app-root' || (name === 'div' && MOUNT.test(attributes.id ?? ''));
     if (name === 'script') this.hasScripts = true;
     if (name === 'base') this.base ??= attributes.href;
     if (attributes.id?.includes('/')) this.anchors.add(attributes.id);
@@ -77,6 +83,7 @@ export class ParsedPage implements HtmlListener {
       return;
     }
     if (UNSEEN.has(name)) this.unseen -= 1;
+    this.hasEmptyMount ||= this.isInEmptyMount;
     if (name === 'form') this.form = undefined;
     const element = this.open.at(-1)?.localName === name ? this.open.pop() : undefined;
     if (name === 'title') this.title ??= element?.textContent.replace(/\s+/g, ' ').trim();
@@ -89,7 +96,9 @@ export class ParsedPage implements HtmlListener {
   /** Scripts, and next to nothing to read or follow without them. */
   get isShell(): boolean {
     const links = this.linking.filter(({ localName }) => /^(?:a|area|i?frame)$/.test(localName));
-    return this.hasScripts && this.textLength < ENOUGH_TEXT && links.length === 0;
+    return (
+      this.hasScripts && this.textLength < ENOUGH_TEXT && (links.length === 0 || this.hasEmptyMount)
+    );
   }
 
   links(): FoundLink[] {

@@ -124,7 +124,11 @@ export class TabVisitor implements Visitor {
     const { context, openTab, session } = this.services;
     this.storage = session.storage;
     const tab = await openTab({
-      probe: { closeDialogs: context.run.settings.closeDialogs, sessionStorage: this.storage },
+      probe: {
+        closeDialogs: context.run.settings.closeDialogs,
+        explore: context.run.settings.explore,
+        sessionStorage: this.storage,
+      },
       isStored: context.keeper.isStored,
       mustHold: (request) => this.mustHold(request),
       onDialog: () => this.waitForDialog(tab),

@@ -1,3 +1,4 @@
+import { installControls } from '../controls/install';
 import { watchChanges } from './changes';
 import { watchFrameUse } from './frames';
 import { lookOfPage } from './look';
@@ -37,6 +38,7 @@ export function installProbe(options: ProbeOptions): void {
   const scrolling = watchScrolling();
   const usesFrames = watchFrameUse();
   const manners = enforceManners(options);
+  installControls(options.explore ?? false);
 
   const probe: Probe = async ({ waitForLoadMs, ...request }) => {
     if (waitForLoadMs && document.readyState !== 'complete') {

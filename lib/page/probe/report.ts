@@ -5,6 +5,7 @@ export const PROBE_OPTIONS = 'draglineProbeOptions';
 
 export interface ProbeOptions {
   closeDialogs: boolean;
+  explore?: boolean;
   /** By origin: what a signed-in tab's sessionStorage held, for a tab that starts with none. */
   sessionStorage?: Record<string, Record<string, string>>;
 }
