@@ -2,7 +2,7 @@ import type { FoundLink } from '../../crawl/link';
 import { PROBE_CALL, PROBE_OPTIONS, type ProbeReport } from '../../page/probe/report';
 import { linkToPage } from '../page-link';
 import { type CrawlTab, type CrawlTabOptions, TabLost } from '../tab';
-import { bytesOf, requestSide, requestSide } from './exchanges';
+import { requestSide } from './exchanges';
 import { explorable } from './explorable';
 import { Gate, isResponse } from './gate';
 import { Navigator } from './navigator';

@@ -1,8 +1,9 @@
 import { decodeComponent, isIncidental, type Parameter, splitParameter } from '../parameters';
-import { READING_FOLDER } from './vocabulary';
+import { DESTRUCTIVE, READING_FOLDER } from './vocabulary';
 import { wordsOf } from './words';
 
 const STATIC_FILE = /\.(?:x?html?|md|rst|txt|pdf|docx?|xlsx?|pptx?|zip|png|jpe?g|gif|svg|py|js)$/i;
+const SCRIPT = /\.(?:php|aspx?|ashx|jsp|cfm|cgi|pl|do|action)$/i;
 const RECORD = /^\d+(?:\.\w+)?$|^(?=.*\d)[\da-f-]{8,}$|^[a-z]{1,5}[-_]?\d+$/i;
 const RECORD_PARAMETER =
   /^(?:id|ids|uid|pk|item|record|row|user|post|key|token)$|[_-]id$|[a-z]I[dD]$/;
@@ -23,6 +24,7 @@ export interface Address {
   /** It has a query that says more than who asks. */
   hasQuery: boolean;
   isStaticFile: boolean;
+  isScript: boolean;
   inReadingFolder: boolean;
 }
 
@@ -50,6 +52,7 @@ export function parseAddress(url: string): Address {
     hasRecordParameter,
     hasQuery: parameters.some(({ name, value }) => !isIncidental(name, value)),
     isStaticFile: STATIC_FILE.test(names.at(-1) ?? ''),
+    isScript: SCRIPT.test(names.at(-1) ?? ''),
     inReadingFolder: segments.slice(0, -1).some(({ words }) => READING_FOLDER.has(words.join(''))),
   };
 }
@@ -60,6 +63,7 @@ export function isDocumentLike(address: Address): boolean {
   const name = segments.at(-1);
   if (hasQuery || !name || name.isRecord) return false;
   const isLongTitle = name.words.length > 3;
+  if (address.isScript && !isLongTitle && DESTRUCTIVE.find(name.words)?.at === 0) return false;
   if (segments.at(-2)?.isRecord && !isLongTitle) {
     return isStaticFile ? inReadingFolder : inReadingFolder && name.words.length > 2;
   }

@@ -12,7 +12,8 @@ const CODE = /\w\(\)|^\w+(?:\.|::)\w+$/;
 /** Alone, these leave a form or a filter as often as they act on something. */
 const WEAK_ALONE = /^(?:cancel|cancelar|annuler|отменить|clear|reset|del|wissen|ban)$/;
 /** English puts the verb first, so these at the end of a label are nouns: "Password reset". */
-const ENGLISH_NOUN = /^(?:reset|clear|ban|del|restart|reboot|decline|flush|purge|shutdown|wissen)$/;
+const ENGLISH_NOUN =
+  /^(?:reset|clear|ban|del|restart|reboot|decline|flush|purge|shutdown|wissen|remover)$/;
 
 /** The text reads as the title of an article. */
 export function isTopical(text: string): boolean {

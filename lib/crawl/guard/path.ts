@@ -36,6 +36,15 @@ export function pathSignsOut(address: Address, isArticle: boolean): boolean {
   const { segments } = address;
   if (namesSignOut(segments.at(-1)?.words ?? [])) return true;
   if (isArticle || isDocumentLike(address)) return false;
+  if (
+    SIGN_OUT.has(
+      segments
+        .slice(-2)
+        .flatMap(({ words }) => words)
+        .join(''),
+    )
+  )
+    return true;
   return segments.some(({ words }) => {
     const others = SIGN_OUT.find(words)?.others;
     return (others && others.length <= 2 && !TOPICAL.find(words)) || namesSignOut(words);

@@ -12,10 +12,12 @@ const ACTION =
 const SUBJECT =
   /^(?:q|s|k|query|search\w*|terms?|keywords?|tags?|topic|text|name|highlight|filter|sort|order|category|label|status|from|ref\w*|source|next|back\w*|return\w*|redirect\w*|continue)$/i;
 
+const VIEW = /^(?:list|view|show|form|history|log|status|details?)$/;
 const OFF = /^(?:0|false|no|off)$/i;
 
 function changesData(words: string[], maySave: boolean): boolean {
   if (namesCommand(words) || DESTRUCTIVE.find(words)?.at === 0) return true;
+  if (words.some((word) => VIEW.test(word))) return false;
   const change = CHANGING.find(words) ?? AMBIGUOUS.find(words);
   return !maySave && change !== undefined && change.others.length <= 2;
 }

@@ -40,7 +40,7 @@ export class BarrenSeries {
         // Links that merely carry this page's own parameters along are nothing new either.
         .filter((it) => !isKin(it.url) && !carriesAlong(it.url, url))
         .map((it) => urlKey(it.url));
-      novelty.add(pageText(reading.snapshot), urls);
+      novelty.add(`${reading.title} ${pageText(reading.snapshot)}`, urls);
     }
     for (const link of members) {
       if (!novelty || novelty.barren === 0 || !isKin(link)) this.namedBy.set(link, 'outside');

@@ -22,7 +22,7 @@ function* foldersAbove(url: string): Generator<string> {
 
 /** The same names follow each other again and again, as in /a/b/a/b/a/b/a/b. */
 export function repeatsItself(url: string): boolean {
-  const names = url.split(/[/?&]|%(?:25)*2F/i).filter((name) => /\D/.test(name));
+  const names = url.split(/[/?&=]|%(?:25)*(?:2F|3F|26|3D)/i).filter((name) => /\D/.test(name));
   for (let period = 1; period * MOST_REPEATS < names.length; period++) {
     let run = 0;
     for (let at = period; at < names.length; at++) {

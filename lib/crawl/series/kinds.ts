@@ -7,11 +7,11 @@ export interface Series {
 }
 
 /** How many pages in a row may show nothing new before their series counts as endless. */
-export const PATIENCE = { dates: 12, numbers: 20, filters: 30 } as const;
+export const PATIENCE = { dates: 12, numbers: 30, filters: 30 } as const;
 
 const DATE =
   /(?<!\d)(?:1[89]|2\d)\d\d[-/_.]?(?:0?[1-9]|1[0-2]|W\d\d)(?:[-/_.]?[0-3]?\d)?(?!\d)(?<![/=]\d{5})|[?&](?:\w*date|year|month|week|day)=-?\d|calendar.*\d/i;
-const FEWEST_FILTERS = 3;
+const FEWEST_FILTERS = 2;
 
 export function seriesOf(url: string): Series | undefined {
   const [path = '', query = ''] = url.slice(url.indexOf('/', 8)).split('?');

@@ -5,14 +5,17 @@ const MOST_WORDS = 50_000;
 /** Days, hours, minutes and years, and the ordinals of days. */
 const PART_OF_A_DATE = /^(?:[0-5]?\d|(?:1[89]|2\d)\d\d)$/;
 /** A nonce or a request's ID is new on every page and says nothing. */
-const GENERATED = /^(?=.*\d)(?=.*[a-z])[a-z\d]{12,}$|^\d{10,}$/;
+const GENERATED = /\b(?:[\da-f]{8}-[\da-f-]{27}|(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{10,}|\d{10,})\b/g;
 
 let dateWords: Set<string> | undefined;
 
 function wordsIn(text: string): string[] {
-  return (text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [])
-    .filter((word) => !GENERATED.test(word))
-    .flatMap((word) => word.match(/\p{L}+|\d+/gu) ?? []);
+  return (
+    text
+      .toLowerCase()
+      .replace(GENERATED, ' ')
+      .match(/\p{L}+|\d+/gu) ?? []
+  );
 }
 
 function namesOfMonthsAndDays(): Set<string> {
