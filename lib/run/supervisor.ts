@@ -177,8 +177,11 @@ export class Supervisor {
       .catch((error: Error) =>
         engagement.change(({ notices }) => notices.push({ kind: 'error', text: error.message })),
       );
+    // Retrying one page of a stopped run does not complete it.
+    const left = db.entries.where({ runId: run.id, reason: 'stopped' });
+    const wasStopped = run.stopRequested || (await left.count()) > 0;
     const isEmptyFailure = run.counts.captured === 0 && run.counts.failed > 0;
-    await advanceTo(run.stopRequested ? 'stopped' : isEmptyFailure ? 'failed' : 'complete');
+    await advanceTo(wasStopped ? 'stopped' : isEmptyFailure ? 'failed' : 'complete');
   }
 }
 

@@ -50,6 +50,9 @@ const LATE = {
     `<main style="height: 200px; overflow: auto">${TALL}<footer>End</footer></main>`,
   ),
   '/scrolled': page(`addEventListener('scroll', () => scrollY > 3000 && show('Late'))`, TALL),
+  '/ticks': page(
+    `for (let n = 0; n < 30; n++) await new Promise((next) => setTimeout(next)); show('Late')`,
+  ),
   '/lazy-frame': `${TALL}<iframe loading="lazy" src="/idle"></iframe>`,
   '/when-visible': page(`if (!document.hidden) show('Late')`),
   '/framed': '<h1>Outer</h1><iframe src="/timer"></iframe>',

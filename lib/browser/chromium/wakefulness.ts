@@ -1,8 +1,8 @@
 import type { Session } from './session';
 
 /**
- * A hidden tab runs timers once a second and draws no frames. Making it believe that it is watched
- * mends both, but adds about half to a page's cost, so it is done only for pages that need it.
+ * A hidden tab draws no frames. Making it believe that it is watched
+ * mends that, but adds about half to a page's cost, so it is done only for pages that need it.
  */
 export class Wakefulness {
   private waking?: Promise<unknown>;

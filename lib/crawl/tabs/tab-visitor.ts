@@ -5,7 +5,7 @@ import type { RunContext } from '../../run/activity';
 import { Deadline } from '../deadline';
 import type { Throttle } from '../throttle';
 import { type Visit, VisitAgain, type Visitor, type VisitRequest } from '../visit';
-import { orAbort } from '../wait';
+import { orAbort, sleep } from '../wait';
 import { collect, connectionsHeld } from './collect';
 import type { Habits } from './habits';
 import { type RefreshTurns, refreshesToken } from './refresh-turns';
@@ -17,6 +17,7 @@ const PAGES_FOR_A_TAB = 250;
 /** After the timeout: how long a page gets to show that its scripts still yield. */
 const RESPONSE_MS = 5000;
 const READING_MS = 90_000;
+const LOSS_REPORT_MS = 500;
 const PARK_AFTER_MS = 1000;
 
 /** What the tabs of one site's crawl share. */
@@ -76,9 +77,11 @@ export class TabVisitor implements Visitor {
     try {
       return await this.load(tab, request, current.deadline, cut);
     } catch (error) {
+      // A call fails a moment before the browser reports that its tab is gone.
+      await sleep(LOSS_REPORT_MS, cut).catch(() => {});
+      const cause = cut.aborted ? cut.reason : error;
       await this.close();
       signal.throwIfAborted();
-      const cause = cut.aborted ? cut.reason : error;
       if (cause instanceof TabLost && cause.how === 'crashed')
         return { kind: 'failed', reason: 'crashed' };
       if (cause instanceof TabLost && cause.how === 'closed') throw new VisitAgain();

@@ -7,8 +7,6 @@ import { PROBE_KEY, type ProbeOptions, type ProbeReport, type ProbeRequest } fro
 import { watchSchedule } from './schedule';
 import { watchScrolling } from './scrolling';
 
-const OVERDUE_MS = 60;
-
 type Probe = (request: ProbeRequest) => Promise<ProbeReport>;
 
 function sameOriginProbes(): Probe[] {
@@ -33,7 +31,7 @@ export function installProbe(options: ProbeOptions): void {
   const startTimer = setTimeout.bind(window);
   const now = performance.now.bind(performance);
   const loaded = new Promise((resolve) => window.addEventListener('pageshow', resolve));
-  const scheduled = watchSchedule();
+  const schedule = watchSchedule();
   const changes = watchChanges();
   const scrolling = watchScrolling();
   const usesFrames = watchFrameUse();
@@ -44,6 +42,7 @@ export function installProbe(options: ProbeOptions): void {
     if (waitForLoadMs && document.readyState !== 'complete') {
       await Promise.race([loaded, new Promise((resolve) => startTimer(resolve, waitForLoadMs))]);
     }
+    await schedule.catchUp();
     manners.withUser = request.withUser ?? false;
     if (request.sweep && scrolling.state() === 'wanted') void scrolling.sweep();
     if (request.rewind) scrolling.rewind();
@@ -51,12 +50,11 @@ export function installProbe(options: ProbeOptions): void {
     const { withUser } = request;
     const frames = await Promise.all(sameOriginProbes().map((ofFrame) => ofFrame({ withUser })));
     const isLoaded = document.readyState === 'complete';
-    const tasks = [...scheduled(), ...frames.flatMap((frame) => frame.scheduled)];
+    const tasks = [...schedule.outstanding(), ...frames.flatMap((frame) => frame.scheduled)];
     const scrolls = isLoaded ? scrolling.state() : 'needless';
     return {
       isLoaded,
-      needsWaking:
-        usesFrames() || scrolls !== 'needless' || tasks.some((it) => it.dueInMs < -OVERDUE_MS),
+      needsWaking: usesFrames() || scrolls !== 'needless',
       scheduled: tasks,
       progress: frames.reduce((sum, frame) => sum + frame.progress, changes.progress),
       quietMs: Math.min(now() - changes.changedAt, ...frames.map((frame) => frame.quietMs)),

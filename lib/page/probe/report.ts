@@ -33,7 +33,7 @@ export interface Scheduled {
 
 export interface ProbeReport {
   isLoaded: boolean;
-  /** It relies on frames being drawn, or its timers are being held back. */
+  /** It relies on frames being drawn. */
   needsWaking: boolean;
   scheduled: Scheduled[];
   /** Counts DOM changes, those of clocks and animations aside. */
