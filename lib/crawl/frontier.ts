@@ -6,6 +6,8 @@ export class Frontier {
   /** By depth. Keys whose entries have changed since are passed over when their turn comes. */
   private readonly levels: Set<string>[] = [];
   private readonly claimed = new Map<string, number>();
+  /** Sitemaps are still being read, and their entries are at depth 1. */
+  isSurveying = false;
 
   constructor(
     private readonly ledger: Pick<Ledger, 'get' | 'all'>,
@@ -34,7 +36,7 @@ export class Frontier {
    * every depth exact however the visits overlap.
    */
   claim(): Entry | undefined {
-    const deepest = Math.min(...this.claimed.values()) + 1;
+    const deepest = Math.min(this.isSurveying ? 0 : Infinity, ...this.claimed.values()) + 1;
     for (let depth = 0; depth < this.levels.length && depth <= deepest; depth += 1) {
       for (const key of this.levels[depth] ?? []) {
         this.levels[depth]?.delete(key);

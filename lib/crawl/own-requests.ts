@@ -11,8 +11,8 @@ const credentialRules = new WeakMap<Run, (url: string) => boolean>();
 export function mayCarryCredentials(run: Run, url: string): boolean {
   let rule = credentialRules.get(run);
   if (!rule) {
-    const scopes = run.sites.map((site) => createScope(site, run.settings));
-    rule = (candidate) => scopes.some((scope) => scope.hasHost(candidate));
+    const site = run.sites[run.site];
+    rule = site ? createScope(site, run.settings).hasHost : () => false;
     credentialRules.set(run, rule);
   }
   return rule(url);

@@ -68,7 +68,7 @@ export class PageTask {
     if (visit.kind === 'page') await this.explore(visit);
     await site.outcomes.captured(entry, visit);
     if (visit.kind === 'page') await site.hints.observe(visit, this.visitor);
-    site.signIn.noteCaptured(entry.key, visit);
+    site.signIn.noteCaptured(entry, visit);
     if (visit.kind === 'page') await this.offerForms(visit);
   }
 

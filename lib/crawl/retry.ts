@@ -30,11 +30,18 @@ export function backOffMs(
 
 /** `entry.tries` counts the try that just missed. */
 export function shouldRetry(
-  entry: Pick<Entry, 'tries' | 'post'>,
+  entry: Pick<Entry, 'tries' | 'post' | 'approved'>,
   miss: MissedVisit,
   retries: number,
 ): boolean {
-  if (entry.post || miss.kind === 'skipped' || !WORTH_RETRYING.includes(miss.reason)) return false;
+  // An approved command may have had its effect, just as a POST may.
+  if (
+    entry.post ||
+    entry.approved ||
+    miss.kind === 'skipped' ||
+    !WORTH_RETRYING.includes(miss.reason)
+  )
+    return false;
   const isAskedToWait = backOffMs(miss, entry.tries, 0) !== undefined;
   return entry.tries <= retries + (isAskedToWait ? PATIENT_TRIES : 0);
 }

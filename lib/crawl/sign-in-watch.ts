@@ -1,4 +1,5 @@
 import { pageText } from '../capture/compare/page-text';
+import type { Entry } from '../store/records';
 import type { Visit } from './visit';
 
 export const SIGN_ON_WORDS =
@@ -38,8 +39,10 @@ export class SignInWatch {
   private check?: { startedAt: number; isLost: Promise<boolean> };
   private readonly signInPages = new Map<string, string>();
 
-  constructor(witness?: string) {
-    this.witness = witness;
+  constructor(earlier: Entry[]) {
+    const isOpenPage = ({ outcome, post, approved, title, hasSignInForm }: Entry): boolean =>
+      outcome === 'captured' && title !== undefined && !post && !approved && !hasSignInForm;
+    this.witness = earlier.findLast(isOpenPage)?.key;
   }
 
   /** `revisit` loads the page with that key again. */
@@ -69,7 +72,9 @@ export class SignInWatch {
     return isWalled ? 'wall' : 'open';
   }
 
-  noteCaptured(key: string, visit: Visit): void {
-    if (visit.kind === 'page' && !visit.reading.asksForSignIn) this.witness = key;
+  /** A POST, or a command that the user approved, must not be sent again. */
+  noteCaptured({ key, post, approved }: Entry, visit: Visit): void {
+    if (visit.kind !== 'page' || visit.reading.asksForSignIn || post || approved) return;
+    this.witness = key;
   }
 }

@@ -73,18 +73,7 @@ export class SiteCrawl {
       this.wake();
     });
     this.outcomes = new Outcomes(context, this.admission);
-    this.signIn = new SignInWatch(
-      ledger
-        .all()
-        .findLast(
-          (it) =>
-            it.site === index &&
-            it.outcome === 'captured' &&
-            !it.post &&
-            it.title !== undefined &&
-            !it.hasSignInForm,
-        )?.key,
-    );
+    this.signIn = new SignInWatch(ledger.all().filter(({ site }) => site === index));
     this.pool = new VisitorPool(services.createVisitor);
     this.signal = AbortSignal.any([context.aborted, this.dropping.signal]);
     this.traps = new Traps(context.run.settings.allow);
@@ -94,13 +83,13 @@ export class SiteCrawl {
     this.leaving.addEventListener('abort', () => this.wake());
   }
 
-  /** Resolves with a notice when the run has to pause. `beside` is work that may add entries. */
-  async perform(beside: Promise<void>): Promise<Notice | undefined> {
-    let isBesideDone = false;
-    beside
+  /** Resolves with a notice when the run has to pause. `survey` adds the sitemaps' entries. */
+  async perform(survey: Promise<void>): Promise<Notice | undefined> {
+    this.frontier.isSurveying = true;
+    survey
       .catch((error) => this.fail(error))
       .finally(() => {
-        isBesideDone = true;
+        this.frontier.isSurveying = false;
         this.wake();
       });
     try {
@@ -110,7 +99,7 @@ export class SiteCrawl {
         });
         this.dispatch();
         if (this.active === 0) this.visited.resolve();
-        if (this.active === 0 && isBesideDone) break;
+        if (this.active === 0 && !this.frontier.isSurveying) break;
         await woken;
       }
     } finally {
