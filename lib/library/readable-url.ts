@@ -7,3 +7,9 @@ export function readableUrl(url: string): string {
     return url;
   }
 }
+
+/** The last part of a URL's path, or its host when the path is empty. */
+export function fileNameOf(url: string): string {
+  const { pathname, hostname } = new URL(url);
+  return readableUrl(pathname.split('/').findLast(Boolean) ?? hostname);
+}

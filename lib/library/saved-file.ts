@@ -4,15 +4,13 @@ import { readBody } from '../store/bodies';
 import type { Database } from '../store/database';
 import type { Capture, Entry } from '../store/records';
 import { versionsOf } from './entries';
-import { readableUrl } from './readable-url';
+import { fileNameOf } from './readable-url';
 
 export type SavedFile = [name: string, bytes: Bytes];
 
 /** A linked document, exactly as it was stored. */
 export async function documentFile(db: Database, capture: Capture): Promise<SavedFile> {
-  const { pathname, hostname } = new URL(capture.url);
-  const name = readableUrl(pathname.split('/').findLast(Boolean) ?? hostname);
-  return [name, await readBody(db, capture.body)];
+  return [fileNameOf(capture.url), await readBody(db, capture.body)];
 }
 
 /** An API definition as its server sent it, under a name from which a scanner can tell its syntax. */

@@ -13,7 +13,7 @@ import { Chips } from '../chips';
 import { inWorker } from '../in-worker';
 import { formatPercent } from '../percent';
 import { linkToPage, route, setParams } from '../route';
-import { shortUrl } from '../short-url';
+import { shortUrl, titleOf } from '../page-names';
 import { useLoaded } from '../use-loaded';
 import { revisionOf } from '../use-runs';
 
@@ -44,12 +44,12 @@ function remarkOn({ absence, percent, isUnreadable }: PageChange, isOfNewer: boo
 }
 
 function ChangeRow({ change, newer }: { change: PageChange; newer: Run }): VNode {
-  const { key, url, title, capture, against, percent } = change;
+  const { key, url, capture, against, percent } = change;
   const view = { capture: capture.id, against, tab: against && percent !== 0 ? 'changes' : '' };
   return (
     <a class="list-row" href={linkToPage({ runId: capture.runId, key }, view)}>
       <span class="lines">
-        <strong class="truncate">{title || shortUrl(url)}</strong>
+        <strong class="truncate">{titleOf(change)}</strong>
         <span class="truncate muted small">{shortUrl(url)}</span>
       </span>
       {!!percent && (
@@ -103,7 +103,7 @@ export function RunChanges({ older, newer }: { older: Run; newer: Run }): VNode 
           They may well be there, so they count as neither added nor removed.
         </Banner>
       )}
-      <div class="sheet" key={kind}>
+      <div class="sheet run-changes" key={kind}>
         {comparison[kind].length ? (
           <VirtualList
             label={`${KINDS[kind].label} pages`}

@@ -14,7 +14,7 @@ import { Heading } from '../heading';
 import { linkTo, route } from '../route';
 import { deletePages } from '../run/entry-actions';
 import { EntryButton } from '../run/entry-button';
-import { shortUrl } from '../short-url';
+import { shortUrl, titleOf } from '../page-names';
 import { Details } from './details';
 import { Note } from './note';
 import { SaveButton } from './save-button';
@@ -71,8 +71,8 @@ export function PageScreen({ run, pageKey }: { run: Run; pageKey: string }): VNo
   );
   return (
     <>
-      <Heading title={capture?.title || shortUrl(entry.url)} back={back} actions={actions}>
-        {capture?.title && <span class="truncate">{shortUrl(capture.url)}</span>}
+      <Heading title={titleOf(capture ?? entry)} back={back} actions={actions}>
+        <span class="truncate">{shortUrl((capture ?? entry).url)}</span>
       </Heading>
       <ErrorBanner error={action.error} />
       <ExportJobs runId={run.id} />

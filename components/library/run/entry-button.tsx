@@ -7,7 +7,7 @@ import { Button } from '../../controls/button';
 import { db } from '../../database';
 import { saveFile } from '../../save-file';
 import type { Action } from '../../use-action';
-import { shortUrl } from '../short-url';
+import { shortUrl } from '../page-names';
 import { retry } from './entry-actions';
 
 function offerFor(entry: Entry): [label: string, work: () => Promise<void>] | undefined {

@@ -3,7 +3,7 @@ import type { Entry } from '../../../lib/store/records';
 import { VirtualList } from '../../controls/virtual-list';
 import type { Action } from '../../use-action';
 import { linkToPage } from '../route';
-import { shortUrl } from '../short-url';
+import { shortUrl, titleOf } from '../page-names';
 import { EntryButton } from './entry-button';
 import { OutcomeIcon, OutcomeTags, reasonOf, settingFor } from './outcome';
 import type { Selection } from './use-selection';
@@ -34,7 +34,7 @@ function EntryRow({
       />
       <OutcomeIcon entry={entry} />
       <a class="lines" href={linkToPage(entry)}>
-        <strong class="truncate">{(isCaptured && entry.title) || url}</strong>
+        <strong class="truncate">{isCaptured ? titleOf(entry) : url}</strong>
         <span class="truncate muted small" title={why}>
           {isCaptured ? url : why}
         </span>
@@ -48,7 +48,7 @@ function EntryRow({
 
 export function EntryList({ entries, ...rest }: RowsProps): VNode {
   return (
-    <VirtualList label="Pages" items={entries} rowHeight={66} maxHeight="var(--list-height)">
+    <VirtualList label="Pages" items={entries} rowHeight={64} maxHeight="var(--list-height)">
       {(entry) => <EntryRow key={entry.key} entry={entry} {...rest} />}
     </VirtualList>
   );

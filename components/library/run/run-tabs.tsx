@@ -26,7 +26,7 @@ export function RunTabs({ run, isCovered }: { run: Run; isCovered: boolean }): V
   const wanted = params.current.get('tab') ?? firstTab.id;
   const tab = tabs.find(({ id }) => id === wanted) ?? PAGES;
   return (
-    <div class="stack" hidden={isCovered}>
+    <div class="stack run-tabs" hidden={isCovered}>
       {tab !== WATCH && <Notices run={run} />}
       <Tabs
         label="Views of the run"

@@ -28,14 +28,11 @@ export function SelectionBar(props: SelectionBarProps): VNode {
     () => (chosen.length ? chosen : shown).filter((one) => one.outcome === 'failed'),
     [chosen, shown],
   );
+  const keys = useMemo(() => captured.map((entry) => entry.key), [captured]);
+  // By value: a list that is read again must not close the export menu under the pointer.
   const { value: captureIds } = useLoaded(
-    () =>
-      captureIdsOf(
-        db,
-        run.id,
-        captured.map((entry) => entry.key),
-      ),
-    [captured],
+    async () => (keys.length ? captureIdsOf(db, run.id, keys) : []),
+    [keys.join()],
   );
   const isAll = chosen.length > 0 && chosen.length === shown.length;
   const deleteChosen = async () => {

@@ -4,7 +4,7 @@ import { excerptOf, highlight } from '../../../lib/library/search/excerpt';
 import type { Run } from '../../../lib/store/records';
 import { db } from '../../database';
 import { linkToPage } from '../route';
-import { shortUrl } from '../short-url';
+import { shortUrl, titleOf } from '../page-names';
 import { useLoaded } from '../use-loaded';
 import { runLabel } from '../use-runs';
 
@@ -39,7 +39,7 @@ export function SearchHit({ captureId, query, runs }: SearchHitProps): VNode | n
       <span class="lines">
         <span class="row">
           <strong class="truncate grow">
-            <Marked text={capture.title || shortUrl(capture.url)} query={query} />
+            <Marked text={titleOf(capture)} query={query} />
           </strong>
           {capture.version > 1 && <span class="tag">Version {capture.version}</span>}
           <span class="truncate muted small wide-only">{run && runLabel(run)}</span>
