@@ -15,5 +15,5 @@ export function runLabel(run: Run): string {
 
 /** Changes whenever the run's entries do. */
 export function revisionOf(run: Run): string {
-  return JSON.stringify([run.id, run.status, run.counts]);
+  return JSON.stringify([run.id, run.status, run.endedAt, run.counts]);
 }

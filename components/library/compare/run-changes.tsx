@@ -9,11 +9,12 @@ import { Banner, ErrorBanner } from '../../controls/banner';
 import { EmptyState } from '../../controls/empty-state';
 import { Progress } from '../../controls/progress';
 import { VirtualList } from '../../controls/virtual-list';
+import { formatUrl } from '../../format';
 import { Chips } from '../chips';
 import { inWorker } from '../in-worker';
 import { formatPercent } from '../percent';
 import { linkToPage, route, setParams } from '../route';
-import { shortUrl, titleOf } from '../page-names';
+import { titleOf } from '../title-of';
 import { useLoaded } from '../use-loaded';
 import { revisionOf } from '../use-runs';
 
@@ -50,7 +51,7 @@ function ChangeRow({ change, newer }: { change: PageChange; newer: Run }): VNode
     <a class="list-row" href={linkToPage({ runId: capture.runId, key }, view)}>
       <span class="lines">
         <strong class="truncate">{titleOf(change)}</strong>
-        <span class="truncate muted small">{shortUrl(url)}</span>
+        <span class="truncate muted small">{formatUrl(url)}</span>
       </span>
       {!!percent && (
         <span class="share wide-only">

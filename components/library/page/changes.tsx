@@ -118,7 +118,7 @@ export function Changes({ capture, timeline }: { capture: Capture; timeline: Cap
             ))}
           </select>
         </label>
-        <span class="row small">
+        <span class="row small wide-only">
           <del>Earlier</del>
           <ins>Later</ins>
         </span>

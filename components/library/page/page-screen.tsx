@@ -8,13 +8,14 @@ import { Button } from '../../controls/button';
 import { EmptyState } from '../../controls/empty-state';
 import { db } from '../../database';
 import { ExportJobs } from '../../export/export-jobs';
+import { formatUrl } from '../../format';
 import { useAction } from '../../use-action';
 import { useLive } from '../../use-live';
 import { Heading } from '../heading';
 import { linkTo, route } from '../route';
 import { deletePages } from '../run/entry-actions';
 import { EntryButton } from '../run/entry-button';
-import { shortUrl, titleOf } from '../page-names';
+import { titleOf } from '../title-of';
 import { Details } from './details';
 import { Note } from './note';
 import { SaveButton } from './save-button';
@@ -72,7 +73,7 @@ export function PageScreen({ run, pageKey }: { run: Run; pageKey: string }): VNo
   return (
     <>
       <Heading title={titleOf(capture ?? entry)} back={back} actions={actions}>
-        <span class="truncate">{shortUrl((capture ?? entry).url)}</span>
+        <span class="truncate">{formatUrl((capture ?? entry).url)}</span>
       </Heading>
       <ErrorBanner error={action.error} />
       <ExportJobs runId={run.id} />

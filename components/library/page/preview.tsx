@@ -13,6 +13,10 @@ import { StoredImage } from './stored-image';
 
 const BITMAP = /^image\/(png|jpeg|gif|webp|avif|bmp)$/;
 
+const CHARSET = '<meta charset="utf-8">';
+/** Chromium gives the body of whatever an extension shows a small system font. This takes it back. */
+const OWN_FONT = '<style>body { font-family: revert-layer; font-size: revert-layer }</style>';
+
 /**
  * A browser connects to a link's host as soon as the pointer presses on it, whatever the policy. A
  * javascript: URL names no host, and the sandbox does not run it.
@@ -29,7 +33,9 @@ function inertLink(link: string, pageUrl: string): string {
 function SandboxedPage({ capture }: { capture: Capture }): VNode {
   const { value: url, error } = useBlobUrl(async () => {
     const html = await singleFileHtml(db, capture, (link) => inertLink(link, capture.url));
-    return new Blob([html], { type: 'text/html;charset=utf-8' });
+    return new Blob([html.replace(CHARSET, CHARSET + OWN_FONT)], {
+      type: 'text/html;charset=utf-8',
+    });
   }, [capture.id, capture.body]);
   if (error) return <ErrorBanner error={`This version cannot be shown. ${error}`} />;
   return (

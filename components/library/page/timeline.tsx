@@ -9,7 +9,7 @@ import { StoredImage } from './stored-image';
 
 interface TimelineProps {
   timeline: Capture[];
-  /** The run that is open. Captures of other runs are named by their run. */
+  /** The run that is open. The timeline holds other runs' captures too. */
   runId: string;
   selected?: Capture;
 }
@@ -17,14 +17,12 @@ interface TimelineProps {
 export function Timeline({ timeline, runId, selected }: TimelineProps): VNode {
   const runs = useRuns();
   const tab = route.value.params.get('tab') ?? undefined;
-  const nameOf = (capture: Capture) =>
-    capture.runId === runId
-      ? `Version ${capture.version}`
-      : (runs?.find(({ id }) => id === capture.runId)?.name ?? '');
+  const runName = (capture: Capture) =>
+    capture.runId === runId ? undefined : runs?.find(({ id }) => id === capture.runId)?.name;
   return (
-    <div class="stack tight timeline">
+    <div class="stack timeline">
       <h2>
-        Timeline <span class="muted">{formatCount(timeline.length)}</span>
+        Timeline <span class="tag">{formatCount(timeline.length)}</span>
       </h2>
       <VirtualList label="Versions" items={timeline} rowHeight={76} maxHeight="56vh">
         {(capture) => (
@@ -35,7 +33,9 @@ export function Timeline({ timeline, runId, selected }: TimelineProps): VNode {
           >
             <span class="lines">
               <span class="row">
-                <strong class="truncate">{nameOf(capture)}</strong>
+                <strong class="truncate">
+                  {capture.runId === runId ? `Version ${capture.version}` : 'Another run'}
+                </strong>
                 {!!capture.difference && (
                   <span class="muted small" title="Difference from the nearest earlier version">
                     {formatPercent(capture.difference)}
@@ -45,7 +45,7 @@ export function Timeline({ timeline, runId, selected }: TimelineProps): VNode {
               <span class="truncate muted small" title={formatClock(capture.capturedAt)}>
                 {formatTime(capture.capturedAt)}
               </span>
-              {capture.note && <span class="truncate small">{capture.note}</span>}
+              <span class="truncate small">{capture.note ?? runName(capture)}</span>
             </span>
             {capture.screenshot && (
               <span class="thumbnail">

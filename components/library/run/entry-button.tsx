@@ -5,9 +5,9 @@ import { send } from '../../../lib/protocol/transport';
 import type { Entry } from '../../../lib/store/records';
 import { Button } from '../../controls/button';
 import { db } from '../../database';
+import { formatUrl } from '../../format';
 import { saveFile } from '../../save-file';
 import type { Action } from '../../use-action';
-import { shortUrl } from '../page-names';
 import { retry } from './entry-actions';
 
 function offerFor(entry: Entry): [label: string, work: () => Promise<void>] | undefined {
@@ -33,7 +33,7 @@ export function EntryButton({ entry, action, size }: EntryButtonProps): VNode | 
   return (
     <Button
       size={size}
-      aria-label={`${label} ${shortUrl(entry.url)}`}
+      aria-label={`${label} ${formatUrl(entry.url)}`}
       busy={action.busy}
       // The second click of a double click could land on the row that has moved up into this place.
       onClick={({ detail }) => detail < 2 && action.run(work)}

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import type { Entry } from '../../../lib/store/records';
 import { VirtualList } from '../../controls/virtual-list';
+import { formatUrl } from '../../format';
 import type { Action } from '../../use-action';
 import { linkToPage } from '../route';
-import { shortUrl, titleOf } from '../page-names';
+import { titleOf } from '../title-of';
 import { EntryButton } from './entry-button';
 import { OutcomeIcon, OutcomeTags, reasonOf, settingFor } from './outcome';
 import type { Selection } from './use-selection';
@@ -19,9 +20,9 @@ function EntryRow({
   selection,
   action,
 }: { entry: Entry } & Omit<RowsProps, 'entries'>): VNode {
-  const url = shortUrl(entry.url);
+  const url = formatUrl(entry.url);
   const isCaptured = entry.outcome === 'captured';
-  const foundOn = entry.foundOn && `Found on ${shortUrl(entry.foundOn)}`;
+  const foundOn = entry.foundOn && `Found on ${formatUrl(entry.foundOn)}`;
   const setting = settingFor(entry);
   const why = reasonOf(entry) + (setting ? ` · Setting: ${setting.label}` : '');
   return (

@@ -3,8 +3,9 @@ import { captureText } from '../../../lib/library/capture-text';
 import { excerptOf, highlight } from '../../../lib/library/search/excerpt';
 import type { Run } from '../../../lib/store/records';
 import { db } from '../../database';
+import { formatUrl } from '../../format';
 import { linkToPage } from '../route';
-import { shortUrl, titleOf } from '../page-names';
+import { titleOf } from '../title-of';
 import { useLoaded } from '../use-loaded';
 import { runLabel } from '../use-runs';
 
@@ -45,7 +46,7 @@ export function SearchHit({ captureId, query, runs }: SearchHitProps): VNode | n
           <span class="truncate muted small wide-only">{run && runLabel(run)}</span>
         </span>
         <span class="truncate address small">
-          <Marked text={shortUrl(capture.url)} query={query} />
+          <Marked text={formatUrl(capture.url)} query={query} />
         </span>
         <span class="excerpt muted small">
           {excerpt.error ?? <Marked text={excerpt.value ?? ''} query={query} />}

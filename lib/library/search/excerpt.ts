@@ -6,7 +6,7 @@ export interface ExcerptPart {
 }
 
 const BEFORE_MATCH = 40;
-const LENGTH = 240;
+const LENGTH = 400;
 
 function patternOf(query: string): RegExp | undefined {
   const words = wordsOfQuery(query).sort((a, b) => b.length - a.length);
