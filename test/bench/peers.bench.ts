@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
@@ -60,13 +60,23 @@ async function measure(contender: Contender) {
   const seconds = (performance.now() - startedAt) / 1000;
   const pages = contender.countPages(cwd, stdout);
   console.error(`${contender.name}: ${pages} pages in ${seconds.toFixed(2)} s`);
+  const requests = server.requests.length;
   return {
     seconds,
     pages,
     rate: pages / seconds,
-    requests: server.requests.length,
+    requests,
+    html: htmlBytesServed(),
     memory: peak(),
   };
+}
+
+/** Pages differ a hundredfold in size, so this shows whether the contenders got the same work. */
+function htmlBytesServed() {
+  const paths = server.requests.map(({ url }) => url.split('?')[0].replace(/\/$/, '/index.html'));
+  return [...new Set(paths.filter((path) => path.endsWith('.html')))]
+    .map((path) => statSync(join(options.site, path), { throwIfNoEntry: false })?.size ?? 0)
+    .reduce((sum, size) => sum + size, 0);
 }
 
 function median(values: number[]) {
@@ -99,6 +109,7 @@ const rows = contenders.map(({ name }, index) => [
   name,
   String(medianOf(index, 'pages')),
   String(medianOf(index, 'requests')),
+  (medianOf(index, 'html') / 1e6).toFixed(1),
   medianOf(index, 'seconds').toFixed(2),
   medianOf(index, 'rate').toFixed(1),
   withMemory ? (medianOf(index, 'memory') / 2 ** 20).toFixed(0) : '',
@@ -108,7 +119,7 @@ console.log(
 );
 console.log(
   columns([
-    ['', 'Pages', 'Requests', 'Seconds', 'Pages/s', withMemory ? 'Peak MiB' : ''],
+    ['', 'Pages', 'Requests', 'HTML MB', 'Seconds', 'Pages/s', withMemory ? 'Peak MiB' : ''],
     ...rows,
   ]).join('\n'),
 );

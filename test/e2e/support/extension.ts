@@ -97,6 +97,7 @@ export async function launchExtension(
 
   return {
     browser,
+    bridge,
     page,
     profile,
     /** The address of one of the extension's own pages. */
