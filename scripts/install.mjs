@@ -1,13 +1,25 @@
 // Plain JavaScript, because it runs before anything is installed.
 import { spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 
-/** @param {string} path */
-const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+/**
+ * @param {string} lockFile
+ * @returns {Record<string, { version: string, optional?: boolean }>}
+ */
+function packagesIn(lockFile) {
+  return existsSync(lockFile) ? JSON.parse(readFileSync(lockFile, 'utf8')).packages : {};
+}
 
-// npm writes its own copy of the lock file as the last step of an install.
-if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
+// npm writes this list of what it installed as the last step of an install.
+const installed = packagesIn('node_modules/.package-lock.json');
+const isLacking = Object.entries(packagesIn('package-lock.json')).some(
+  ([path, { version, optional }]) => path && !optional && installed[path]?.version !== version,
+);
+
+if (isLacking) {
   console.error("Installing Dragline's npm packages.");
-  const command = 'npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error';
+  // During `npm install -g <git URL>`, npm hands its --global down to this install.
+  const here = '--no-global --prefix .';
+  const command = `npm ci ${here} --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error`;
   process.exitCode = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] }).status ?? 1;
 }
