@@ -8,10 +8,11 @@ const site = await serveFolder('/usr/share/doc/python3.11/html', { latency: 150 
 const ext = await launchExtension({
   args: [`--host-resolver-rules=MAP docs.example 127.0.0.1:${site.port}, MAP * ~NOTFOUND`],
 });
-const START = 'http://docs.example/tutorial/index.html';
+const START = 'http://docs.example/c-api/index.html';
 
 async function open(url, width, height, scheme = 'light') {
   const page = await ext.browser.newPage();
+  page.setDefaultTimeout(90_000);
   await page.setViewport({ width, height });
   await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: scheme }]);
   await page.goto(url);
@@ -20,6 +21,7 @@ async function open(url, width, height, scheme = 'light') {
 
 async function save(page, name) {
   await page.mouse.move(0, 0);
+  await page.addStyleTag({ content: 'html { scrollbar-width: none }' });
   await page.evaluate(() => document.fonts.ready);
   await page.screenshot({
     path: `docs/images/${name}.webp`,
@@ -41,10 +43,12 @@ try {
 
   const panel = await open(ext.url('sidepanel.html'), 360, 860, 'dark');
   await enter(panel, 'URL', START);
+  await press(panel, 'Stay in the directory', 'checkbox');
   await press(panel, 'Start capture');
   await sees(panel, 'Running');
   const [{ id }] = await ext.send('run.list');
-  await ext.waitForRun(id, ({ counts }) => counts.captured >= 60);
+  await ext.waitForRun(id, ({ counts }) => counts.captured >= 14);
+  await panel.evaluate(() => scrollTo(0, 0));
   await save(panel, 'side-panel');
 
   const library = await open(ext.url(`library.html#/runs/${id}`), 1100, 860);

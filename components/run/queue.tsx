@@ -32,7 +32,7 @@ export function Queue({ run }: { run: Run }): VNode | null {
             <span class="truncate grow" title={url}>
               {formatUrl(url, run.urls[0])}
             </span>
-            <span class="muted">depth {depth}</span>
+            <span class="muted aside">depth {depth}</span>
           </div>
         )}
       </VirtualList>

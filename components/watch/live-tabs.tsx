@@ -45,11 +45,13 @@ function TabCount({ run }: { run: Run }): VNode {
 }
 
 function Tile({ run, tab }: { run: Run; tab?: LiveTab }): VNode {
+  // A tab gives no picture between two pages, and goes on showing the last.
+  const last = useRef<LiveTab>(undefined);
+  if (tab?.picture) last.current = tab;
+  const picture = tab && tab.tabId === last.current?.tabId && last.current?.picture;
   return (
     <li>
-      {run.settings.render && (
-        <div class="picture">{tab?.picture && <img src={tab.picture} alt="" />}</div>
-      )}
+      {run.settings.render && <div class="picture">{picture && <img src={picture} alt="" />}</div>}
       <p class={`truncate small ${tab ? '' : 'muted'}`} title={tab?.url}>
         {tab ? formatUrl(tab.url, run.urls[0]) : 'Idle'}
       </p>
@@ -72,7 +74,7 @@ export function LiveTabs({ run }: { run: Run }): VNode {
   const isAtWork = run.status === 'running' || run.status === 'needs-you';
   const ask = () => send('run.live', { runId: run.id, pictures: true });
   const polled = usePolled(isAtWork && isInView ? ask : undefined, 1000, [run.id]);
-  const tabs = (isAtWork && polled) || [];
+  const tabs = (isAtWork && polled?.toSorted((a, b) => (a.tabId ?? 0) - (b.tabId ?? 0))) || [];
   // Tabs come and go between pages. Keeping their places stops the page below from jumping.
   const places = useRef(0);
   places.current = isAtWork

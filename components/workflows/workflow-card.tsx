@@ -35,7 +35,8 @@ function RunsOfWorkflow({ name, runs }: { name: string; runs: Run[] }): VNode {
           <a class="truncate" href={`#/runs/${id}`}>
             {formatTime(createdAt)}
           </a>
-          <span class="muted small truncate grow">{plural(counts.captured, 'page')}</span>
+          <span class="grow" />
+          <span class="muted small wide-only">{plural(counts.captured, 'page')}</span>
           <StatusPill status={status} />
         </div>
       )}
@@ -121,7 +122,7 @@ export function WorkflowCard({ workflow, runs, onEdit }: WorkflowCardProps): VNo
         <Banner tone="warning">The last scheduled run did not start. {schedule.problem}</Banner>
       )}
       {last && (
-        <Fold title={plural(runs.length, 'run')} note={`Last ${formatAgo(last.createdAt)}`}>
+        <Fold title={plural(runs.length, 'run')} note={`Latest: ${formatAgo(last.createdAt)}`}>
           <RunsOfWorkflow name={name} runs={runs} />
         </Fold>
       )}

@@ -22,6 +22,7 @@ let page: Page;
 beforeAll(async () => {
   [ext, site] = await Promise.all([launchWithDownloads(), serveHeldSite()]);
   page = await ext.browser.newPage();
+  page.setDefaultTimeout(90_000);
   await page.goto(ext.url('library.html#/workflows'));
 });
 afterAll(() => Promise.all([ext.close(), site.close()]));
@@ -56,6 +57,28 @@ test('a new workflow is made, and runs with live pictures', async () => {
   await press(page, 'Run');
   await sees(page, '2 captured of 11 found');
   await page.waitForFunction(() => document.querySelector('.live-tabs img')?.naturalWidth > 0);
+});
+
+test('pictures are asked for only while they are watched', async () => {
+  await page.evaluate(() => {
+    const sendMessage = chrome.runtime.sendMessage.bind(chrome.runtime);
+    globalThis.asked = 0;
+    chrome.runtime.sendMessage = (message, ...rest) => {
+      if (message.command === 'run.live') globalThis.asked++;
+      return sendMessage(message, ...rest);
+    };
+  });
+  await page.waitForFunction('asked > 0');
+  await press(page, 'Pages', 'tab');
+  await page.waitForSelector('.live-tabs', { hidden: true });
+  const askedSince = await page.evaluate(async () => {
+    const before = globalThis.asked;
+    // A timer of the page's own, longer than the pause between questions, cannot fire before theirs.
+    await new Promise((resolve) => setTimeout(resolve, 1500));
+    return globalThis.asked - before;
+  });
+  expect(askedSince).toBe(0);
+  await press(page, 'Watch', 'tab');
 });
 
 test('an exclusion is previewed, applied and saved; more tabs are used and not saved', async () => {
