@@ -18,8 +18,6 @@ const isLacking = Object.entries(packagesIn('package-lock.json')).some(
 
 if (isLacking) {
   console.error("Installing Dragline's npm packages.");
-  // During `npm install -g <git URL>`, npm hands its --global down to this install.
-  const here = '--no-global --prefix .';
-  const command = `npm ci ${here} --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error`;
+  const command = 'npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error';
   process.exitCode = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] }).status ?? 1;
 }
