@@ -1,7 +1,7 @@
 import { defineBackground } from 'wxt/utils/define-background';
+import { platform } from '#platform/background';
 import { answerWatchdog, isFirstStart } from '../lib/browser/background-life';
-import { restoreConnection } from '../lib/browser/chromium/connection';
-import { closeLeftoverTabs } from '../lib/browser/chromium/tab-group';
+import { closeLeftoverTabs } from '../lib/browser/tab-group';
 import { versions } from '../lib/browser/versions';
 import { exportHandlers } from '../lib/export/jobs';
 import { uploadHandlers } from '../lib/export/upload/handlers';
@@ -26,9 +26,10 @@ export default defineBackground(() => {
 
   const supervisor = new Supervisor(db, runServices(db));
   const runs = runHandlers(db, supervisor, versions());
-  const recovered = Promise.all([isFirstStart(), closeLeftoverTabs().then(restoreConnection)]).then(
-    ([isNewBrowser]) => recover(db, supervisor, { isNewBrowser }),
-  );
+  const recovered = Promise.all([
+    isFirstStart(),
+    closeLeftoverTabs().then(platform.restoreConnection),
+  ]).then(([isNewBrowser]) => recover(db, supervisor, { isNewBrowser }));
   serve(runs, recovered);
   const recording = recordHandlers(supervisor);
   serve(recording, recovered);

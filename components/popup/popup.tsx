@@ -2,7 +2,7 @@ import { PanelRight } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import browser, { type Tabs } from 'webextension-polyfill';
-import { openSidePanel } from '../../lib/browser/chromium/side-panel';
+import { platform } from '#platform/page';
 import { currentRuns, isUnderWay } from '../../lib/store/current-run';
 import { AppHeader } from '../app-header';
 import { Button } from '../controls/button';
@@ -57,7 +57,7 @@ function Content({ tab }: { tab: Tabs.Tab }): VNode | null {
 export function Popup(): VNode {
   const tab = useActiveTab();
   async function openPanel(): Promise<void> {
-    await openSidePanel(tab?.windowId ?? browser.windows.WINDOW_ID_CURRENT);
+    await platform.openSidePanel(tab?.windowId ?? browser.windows.WINDOW_ID_CURRENT);
     window.close();
   }
   return (

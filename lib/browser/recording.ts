@@ -1,5 +1,6 @@
+import { isSignOnHop } from '../crawl/sign-on-hop';
 import type { WatchMessage } from '../page/watch/messages';
-import type { CapturedTab } from './tab';
+import type { CapturedTab, OpenRequest } from './tab';
 
 /** What happens in the user's own tabs. */
 export type TabEvent = { tabId: number } & (
@@ -23,6 +24,17 @@ export interface RecordedTabOptions {
   onResponse(): void;
   /** Responses can no longer be read, or can again. */
   onTraffic(isRead: boolean): void;
+}
+
+/** Whether a request of a recorded tab, which shows `pageUrl`, is to be read. */
+export function isRecorded(
+  { url, kind, isTopDocument }: Pick<OpenRequest, 'url' | 'kind' | 'isTopDocument'>,
+  pageUrl: string,
+  { covers }: RecordedTabOptions,
+): boolean {
+  if (isTopDocument) return covers(url);
+  const isSilentSignOn = kind === 'document' && isSignOnHop(url) && !covers(url);
+  return covers(pageUrl) && !isSilentSignOn;
 }
 
 /** One of the user's tabs while it is recorded. It works on when its traffic cannot be read. */

@@ -43,6 +43,9 @@ export interface Traffic {
   take(): Promise<Exchange[]>;
 }
 
+/** In CSS pixels. A larger picture takes seconds and hundreds of megabytes to make. */
+export const LARGEST_PICTURE = { width: 4096, height: 16_384 };
+
 /** A tab that is being captured, by hand or by the crawler. */
 export interface CapturedTab extends PageLink {
   readonly id: number;

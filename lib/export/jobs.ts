@@ -1,4 +1,4 @@
-import { offscreenDownloads } from '../browser/chromium/offscreen-downloads';
+import { platform } from '#platform/background';
 import { whileAwake } from '../browser/keep-awake';
 import type { Handlers } from '../protocol/messages';
 import type { Database } from '../store/database';
@@ -15,7 +15,7 @@ function jobsOf(db: Database): JobRunner {
   runner ??= new JobRunner({
     db,
     shelf: privateShelf,
-    downloads: offscreenDownloads,
+    downloads: platform.downloads,
     writers: WRITERS,
     upload: (target, files, options) => uploadFiles(db, target, files, options),
     whileAwake,

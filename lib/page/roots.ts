@@ -1,4 +1,4 @@
-import { closedShadowRoot } from '../browser/chromium/closed-root';
+import { platform } from '#platform/page';
 
 export type Root = Document | ShadowRoot;
 
@@ -19,7 +19,7 @@ export function shadowRootOf(element: Element, name = element.localName): Shadow
   // A form's fields hide its properties, so its name may be no string. It hosts nothing.
   if (typeof name !== 'string' || !(HOSTS.has(name) || name.includes('-'))) return null;
   if (name === PROMPT_HOST || !(element instanceof HTMLElement)) return null;
-  return closedShadowRoot(element);
+  return platform.shadowRoot(element);
 }
 
 /** The document and every shadow root in it, closed ones included. */

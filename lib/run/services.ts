@@ -1,10 +1,8 @@
+import { platform } from '#platform/background';
 import { underWatchdog } from '../browser/background-life';
-import { openConnection } from '../browser/chromium/connection';
-import { borrowTab, openCrawlTab } from '../browser/chromium/crawl-tab';
-import { adoptTab } from '../browser/chromium/recorded-tab';
-import { isCrawlTab } from '../browser/chromium/tab-group';
 import { linkToPage } from '../browser/page-link';
 import { secretVault } from '../browser/secret-vault';
+import { isCrawlTab } from '../browser/tab-group';
 import { userTabs } from '../browser/user-tabs';
 import { Keeper } from '../capture/keeper';
 import { holdConnection } from '../crawl/connection/hold';
@@ -18,6 +16,7 @@ import type { Services } from './supervisor';
 
 /** Joins the supervisor to the browser, the crawler and the exports. */
 export function runServices(db: Database): Services {
+  const { openTab, borrowTab, adoptTab, openConnection } = platform;
   const tabs = userTabs(adoptTab);
   return {
     openKeeper: (context) =>
@@ -30,7 +29,7 @@ export function runServices(db: Database): Services {
     createActivity: (context) =>
       context.run.manual
         ? new Recording(context, tabs)
-        : new Crawl(context, { openTab: openCrawlTab, borrowTab, linkToPage }),
+        : new Crawl(context, { openTab, borrowTab, linkToPage }),
     holds: [() => cleanHistory(isCrawlTab), (context) => holdConnection(context, openConnection)],
     deliver: (run, options) => deliverRun(db, run, options),
     keepAlive: underWatchdog,

@@ -1,46 +1,13 @@
 import type { Accounts } from '../../crawl/connection/accounts';
-import { type Challenge, Challenges } from '../../crawl/connection/challenges';
+import { Challenges } from '../../crawl/connection/challenges';
 import { parseProxy } from '../../crawl/connection/proxy-address';
 import { userAgentFor } from '../../crawl/connection/user-agents';
 import type { Run } from '../../store/records';
 import type { Connection } from '../connection';
-import { promptAt } from './password-prompt';
+import { promptAt } from '../password-prompt';
+import { answerChallenges } from '../passwords';
 import { restoreProxy, setProxy } from './proxy';
 import { restoreUserAgent, setTabsAgent, setWorkerAgent, tellScripts } from './user-agent';
-
-type Demand = chrome.webRequest.OnAuthRequiredDetails;
-
-function challengeOf(demand: Demand, tabIds: Set<number>): Challenge {
-  const { requestId, url, tabId, initiator, responseHeaders = [] } = demand;
-  return {
-    ...demand.challenger,
-    requestId,
-    url,
-    from: demand.isProxy ? 'proxy' : 'site',
-    isOurs:
-      tabIds.has(tabId) || (tabId === chrome.tabs.TAB_ID_NONE && initiator === location.origin),
-    isRelayed: responseHeaders.some(({ name }) => name.toLowerCase() === 'via'),
-  };
-}
-
-/** Returns a function that stops answering. */
-function answerChallenges(
-  challenges: Challenges,
-  tabIds: Set<number>,
-  isManual: boolean,
-): () => void {
-  const answer = (demand: Demand) => {
-    const challenge = challengeOf(demand, tabIds);
-    const authCredentials = challenges.answer(challenge);
-    // Left alone, the browser would prompt in a tab that nobody sees, until the page timed out.
-    return authCredentials ? { authCredentials } : { cancel: challenge.isOurs && !isManual };
-  };
-  chrome.webRequest.onAuthRequired.addListener(answer, { urls: ['<all_urls>'] }, [
-    'blocking',
-    'responseHeaders',
-  ]);
-  return () => chrome.webRequest.onAuthRequired.removeListener(answer);
-}
 
 /** Undoes what a run set. A proxy setting outlives the browser, so this is also due at start. */
 export async function restoreConnection(): Promise<void> {
@@ -53,7 +20,9 @@ export async function openConnection(run: Run, accounts: Accounts): Promise<Conn
   const proxy = parseProxy(settings.proxy);
   const userAgent = userAgentFor(settings.userAgent, run.draglineVersion);
   const challenges = new Challenges(settings, accounts);
-  const stopAnswering = answerChallenges(challenges, tabIds, run.manual);
+  const isOurs = ({ tabId, initiator }: { tabId: number; initiator?: string }): boolean =>
+    tabIds.has(tabId) || (tabId === chrome.tabs.TAB_ID_NONE && initiator === location.origin);
+  const stopAnswering = answerChallenges(challenges, isOurs, run.manual);
 
   async function close(): Promise<void> {
     stopAnswering();

@@ -1,14 +1,13 @@
-import type { FoundLink } from '../../crawl/link';
 import { PROBE_CALL, PROBE_OPTIONS, type ProbeReport } from '../../page/probe/report';
 import { linkToPage } from '../page-link';
 import { type CrawlTab, type CrawlTabOptions, TabLost } from '../tab';
+import { bringForward, closeOwnedTab, closePopups, openOwnedTab, tuckAway } from '../tab-group';
 import { requestSide } from './exchanges';
 import { explorable } from './explorable';
 import { Gate, isResponse } from './gate';
 import { Navigator } from './navigator';
 import { fullPageScreenshot } from './screenshot';
 import { Session } from './session';
-import { bringForward, closeOwnedTab, openOwnedTab, tuckAway } from './tab-group';
 import { DebuggerTraffic } from './traffic';
 import { Wakefulness } from './wakefulness';
 
@@ -63,17 +62,6 @@ function answerDialogs(
   session.on('Page.javascriptDialogClosed', () => answered?.());
 }
 
-/** The probe stops `window.open`; this catches what a link's or a form's target opens. */
-function closePopups(session: Session, links: FoundLink[], mayOpen: () => boolean): void {
-  const { onCreatedNavigationTarget } = chrome.webNavigation;
-  const close = ({ sourceTabId, tabId }: { sourceTabId: number; tabId: number }): void => {
-    if (sourceTabId === session.tabId && !mayOpen()) void closeOwnedTab(tabId);
-  };
-  onCreatedNavigationTarget.addListener(close);
-  session.ended.addEventListener('abort', () => onCreatedNavigationTarget.removeListener(close));
-  session.on('Page.windowOpen', ({ url }) => links.push({ url, source: 'popup' }));
-}
-
 async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
   const session = await Session.attach(id).catch((error: Error) => {
     throw new TabLost('refused', error.message);
@@ -87,7 +75,8 @@ async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
   ]);
   const navigator = await Navigator.watch(session, traffic);
   answerDialogs(session, options, () => navigator.isUserLed);
-  closePopups(session, navigator.links, () => navigator.isUserLed || !options.probe.closeDialogs);
+  closePopups(id, () => navigator.isUserLed || !options.probe.closeDialogs, session.ended);
+  session.on('Page.windowOpen', ({ url }) => navigator.links.push({ url, source: 'popup' }));
 
   async function park(): Promise<void> {
     navigator.halt();
@@ -166,7 +155,6 @@ export async function openCrawlTab(options: CrawlTabOptions): Promise<CrawlTab> 
   }
 }
 
-/** The user's own tab, on the page that it shows. It may load no other, and is given back as it was. */
 export async function borrowTab(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
   const tab = await attach(id, options);
   return {

@@ -4,6 +4,7 @@ import {
   type Exchange,
   type Header,
   headerValue,
+  joinBytes,
   type ResourceKind,
 } from '../../capture/exchange';
 
@@ -32,16 +33,6 @@ export function headerList(headers: Protocol.Network.Headers): Header[] {
 
 export function bytesOf(content: string, isBase64 = false): Bytes {
   return isBase64 ? Uint8Array.fromBase64(content) : new TextEncoder().encode(content);
-}
-
-export function joinBytes(parts: Bytes[]): Bytes {
-  const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    whole.set(part, offset);
-    offset += part.length;
-  }
-  return whole;
 }
 
 export function requestSide(

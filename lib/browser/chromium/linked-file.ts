@@ -1,6 +1,13 @@
-import { type Bytes, type Exchange, type Header, headerValue } from '../../capture/exchange';
+import {
+  type Bytes,
+  type Exchange,
+  type Header,
+  headerValue,
+  joinBytes,
+} from '../../capture/exchange';
 import { LIMITS } from '../../crawl/limits';
-import { bytesOf, joinBytes, requestSide } from './exchanges';
+import { isCutShort, mimeTypeOf } from '../documents';
+import { bytesOf, requestSide } from './exchanges';
 import type { PausedRequest } from './gate';
 import type { Session } from './session';
 
@@ -8,14 +15,6 @@ const CHUNK_BYTES = 1024 * 1024;
 
 export function responseHeaders(paused: PausedRequest): Header[] {
   return (paused.responseHeaders ?? []).map(({ name, value }) => [name, value]);
-}
-
-export function mimeTypeOf(headers: Header[]): string {
-  return (headerValue(headers, 'content-type') ?? '').replace(/;.*/s, '').trim().toLowerCase();
-}
-
-export function isAttachment(headers: Header[]): boolean {
-  return /^\s*attachment/i.test(headerValue(headers, 'content-disposition') ?? '');
 }
 
 async function readStream(
@@ -59,8 +58,7 @@ export async function readLinkedFile(
   try {
     const body = await readStream(session, stream, onProgress);
     if (!body) return { ...file, gap: 'too-large' };
-    const isShort = body.length < length && !headerValue(headers, 'content-encoding');
-    return isShort ? { ...file, gap: 'truncated' } : { ...file, body };
+    return isCutShort(body.length, headers) ? { ...file, gap: 'truncated' } : { ...file, body };
   } catch {
     return { ...file, gap: 'truncated' };
   } finally {

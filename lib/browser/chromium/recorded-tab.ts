@@ -1,8 +1,7 @@
 import type { Bytes, Exchange } from '../../capture/exchange';
-import { isSignOnHop } from '../../crawl/sign-on-hop';
 import { linkToPage } from '../page-link';
-import type { RecordedTab, RecordedTabOptions } from '../recording';
-import { bytesOf } from './exchanges';
+import { isRecorded, type RecordedTab, type RecordedTabOptions } from '../recording';
+import { bytesOf, kindOf } from './exchanges';
 import { fullPageScreenshot } from './screenshot';
 import { Session } from './session';
 import { DebuggerTraffic } from './traffic';
@@ -18,14 +17,8 @@ async function watchTraffic(
   });
   session.on('Network.loadingFinished', options.onResponse);
   const [traffic] = await Promise.all([
-    DebuggerTraffic.watch(
-      session,
-      options.isStored,
-      ({ request: { url }, type }, isTopDocument) => {
-        if (isTopDocument) return options.covers(url);
-        const isSilentSignOn = type === 'Document' && isSignOnHop(url) && !options.covers(url);
-        return options.covers(pageUrl) && !isSilentSignOn;
-      },
+    DebuggerTraffic.watch(session, options.isStored, ({ request: { url }, type }, isTopDocument) =>
+      isRecorded({ url, kind: kindOf(type), isTopDocument }, pageUrl, options),
     ),
     session.send('Page.enable'),
   ]);

@@ -1,15 +1,16 @@
 import type { Bytes } from '../../capture/exchange';
+import { LARGEST_PICTURE } from '../tab';
 import { bytesOf } from './exchanges';
 import type { Session } from './session';
-
-/** In CSS pixels. A larger picture takes seconds and hundreds of megabytes to make. */
-const [WIDEST, TALLEST] = [4096, 16_384];
 
 /** The whole page as PNG. */
 export async function fullPageScreenshot(session: Session): Promise<Bytes> {
   const { cssContentSize: page, cssLayoutViewport: view } =
     await session.send('Page.getLayoutMetrics');
-  const [width, height] = [Math.min(page.width, WIDEST), Math.min(page.height, TALLEST)];
+  const [width, height] = [
+    Math.min(page.width, LARGEST_PICTURE.width),
+    Math.min(page.height, LARGEST_PICTURE.height),
+  ];
   // Going beyond the viewport resizes the page for a moment, so it is done only where needed.
   const beyond = (height > view.clientHeight + 1 || width > view.clientWidth + 1) && {
     captureBeyondViewport: true,

@@ -1,17 +1,7 @@
-import type { Bytes, Exchange } from '../../capture/exchange';
+import { type Bytes, type Exchange, joinBytes } from '../../capture/exchange';
 import { LIMITS } from '../limits';
 
 type Body = Pick<Exchange, 'body' | 'gap'>;
-
-function join(chunks: Bytes[], size: number): Bytes {
-  const bytes = new Uint8Array(size);
-  let at = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, at);
-    at += chunk.length;
-  }
-  return bytes;
-}
 
 /** Reads a stream to its end, or until it passes `limit` bytes or breaks off. */
 export async function readUpTo(stream: ReadableStream<Bytes>, limit: number): Promise<Body> {
@@ -27,9 +17,9 @@ export async function readUpTo(stream: ReadableStream<Bytes>, limit: number): Pr
       chunks.push(read.value);
       size += read.value.length;
     }
-    return { body: join(chunks, size) };
+    return { body: joinBytes(chunks) };
   } catch {
-    return { body: join(chunks, size), gap: 'truncated' };
+    return { body: joinBytes(chunks), gap: 'truncated' };
   }
 }
 

@@ -1,3 +1,5 @@
+import browser from 'webextension-polyfill';
+
 const REFUSALS = [401, 407];
 
 /**
@@ -6,7 +8,7 @@ const REFUSALS = [401, 407];
  */
 export async function promptAt(url: string, signal: AbortSignal): Promise<boolean> {
   signal.throwIfAborted();
-  const { id: tabId = -1, windowId } = await chrome.tabs.create({ url: 'about:blank' });
+  const { id: tabId = -1, windowId = -1 } = await browser.tabs.create({ url: 'about:blank' });
   const { promise, resolve } = Promise.withResolvers<boolean>();
   const onResponse = ({ statusCode }: { statusCode: number }) => {
     if (!REFUSALS.includes(statusCode)) resolve(true);
@@ -14,22 +16,22 @@ export async function promptAt(url: string, signal: AbortSignal): Promise<boolea
   const onClosed = (closedId: number) => closedId === tabId && resolve(false);
   const giveUp = () => resolve(false);
 
-  chrome.webRequest.onResponseStarted.addListener(onResponse, {
+  browser.webRequest.onResponseStarted.addListener(onResponse, {
     urls: ['<all_urls>'],
     tabId,
     types: ['main_frame'],
   });
-  chrome.tabs.onRemoved.addListener(onClosed);
+  browser.tabs.onRemoved.addListener(onClosed);
   signal.addEventListener('abort', giveUp);
   try {
-    await chrome.tabs.update(tabId, { url });
-    await chrome.windows.update(windowId, { focused: true });
+    await browser.tabs.update(tabId, { url });
+    await browser.windows.update(windowId, { focused: true });
     return !signal.aborted && (await promise);
   } finally {
-    chrome.webRequest.onResponseStarted.removeListener(onResponse);
-    chrome.tabs.onRemoved.removeListener(onClosed);
+    browser.webRequest.onResponseStarted.removeListener(onResponse);
+    browser.tabs.onRemoved.removeListener(onClosed);
     signal.removeEventListener('abort', giveUp);
     // The user may have closed it.
-    await chrome.tabs.remove(tabId).catch(() => {});
+    await browser.tabs.remove(tabId).catch(() => {});
   }
 }

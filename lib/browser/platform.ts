@@ -1,0 +1,27 @@
+import type { OpenConnection } from './connection';
+import type { Downloads } from './downloads';
+import type { RecordingBrowser } from './recording';
+import type { CrawlTab, CrawlTabOptions } from './tab';
+
+// What chromium/ and firefox/ each provide. The rest of the code imports `#platform/background` or
+// `#platform/page`, and the build decides which folder that is.
+
+/** For the background. */
+export interface BackgroundPlatform {
+  openTab(options: CrawlTabOptions): Promise<CrawlTab>;
+  /** The user's own tab, on the page that it shows. It may load no other, and is given back as it was. */
+  borrowTab(tabId: number, options: CrawlTabOptions): Promise<CrawlTab>;
+  adoptTab: RecordingBrowser['adopt'];
+  openConnection: OpenConnection;
+  /** Undoes what the connection of a killed run left in force. */
+  restoreConnection(): Promise<void>;
+  downloads: Downloads;
+}
+
+/** For content scripts and the extension's own pages. */
+export interface PagePlatform {
+  /** Open or closed. Only for HTML elements. */
+  shadowRoot(element: HTMLElement): ShadowRoot | null;
+  /** Must be called straight from a click. */
+  openSidePanel(windowId: number): Promise<void>;
+}
