@@ -84,6 +84,11 @@ export class Admission {
 
   /** Sign-on hops may leave the scope, so only the exclusions and the guard judge a redirect. */
   vetRedirect(url: string): Verdict | undefined {
+    const { ledger, redactor } = this.context.keeper;
+    // A link's label may have given away what its address does not.
+    const { reason, detail, approved } = ledger.get(redactor.text(urlKey(url))) ?? {};
+    if (approved) return undefined;
+    if (reason === 'sign-out' || reason === 'command') return { reason, detail };
     return this.exclusion(url) ?? this.rules.guard({ url, source: 'redirect' });
   }
 

@@ -3,6 +3,8 @@ import type { RunContext } from '../run/activity';
 import type { Run } from '../store/records';
 import { fetchExchange } from './fetch/fetch-exchange';
 import { createGuard } from './guard/guard';
+import { isAsset } from './markup/written-urls';
+import type { Verdict } from './reasons';
 import { createScope } from './scope';
 
 const credentialRules = new WeakMap<Run, (url: string) => boolean>();
@@ -22,7 +24,9 @@ export function mayCarryCredentials(run: Run, url: string): boolean {
 export function fetchFor(context: Pick<RunContext, 'run'>, signal: AbortSignal): FetchResource {
   const guard = createGuard(context.run.settings);
   return async (url, kind) => {
-    const vetRedirect = (target: string) => guard({ url: target, source: 'redirect' });
+    // reset.css and delete.svg are no commands.
+    const vetRedirect = (target: string): Verdict | undefined =>
+      isAsset(target) ? undefined : guard({ url: target, source: 'redirect' });
     if (vetRedirect(url)) return [];
     const withCredentials = (target: string): boolean => mayCarryCredentials(context.run, target);
     const timeout = AbortSignal.timeout(context.run.settings.timeout * 1000);

@@ -121,6 +121,30 @@ describe.each([
     },
   );
 
+  test('a redirect to a URL that a label showed to be a sign-out is not followed', async () => {
+    site = await serve({
+      '/': `<a href="/s?x=1">Sign out</a> ${linksTo(['/old'])}`,
+      '/old': redirectTo('/s?x=1'),
+    });
+    expect(entryAt(await crawl(), '/old')).toMatchObject({
+      outcome: 'skipped',
+      reason: 'sign-out',
+    });
+    expect(site.requests.map(({ url }) => url)).not.toContain('/s?x=1');
+  });
+
+  test('styles and icons that are named like commands are kept', async () => {
+    site = await serve({
+      '/': '<link rel="stylesheet" href="/reset.css"><img loading="lazy" hidden src="/delete.svg">',
+      '/reset.css': 'body { margin: 0 }',
+      '/delete.svg': '<svg xmlns="http://www.w3.org/2000/svg"/>',
+    });
+    const stored = (await crawl()).responses.map(({ url }) => url);
+    expect(stored).toEqual(
+      expect.arrayContaining([site.url('/reset.css'), site.url('/delete.svg')]),
+    );
+  });
+
   test('a page is captured once, however many addresses lead to it', async () => {
     site = await serve({
       '/': linksTo(['/old', '/older', '/known', '/to-known']),
