@@ -11,6 +11,6 @@ export async function veiledScreenshot(
   } catch {
     return undefined;
   } finally {
-    tab.callFrames('veilSecrets', [false]).catch(() => {});
+    await tab.callFrames('veilSecrets', [false]).catch(() => {});
   }
 }

@@ -2,7 +2,7 @@ import { decodeHTMLAttribute } from 'entities/decode';
 import { type Finding, findingAt, shifted } from './finding';
 import { secrecyOf } from './names';
 import { findInUrl } from './url';
-import { isFormSecret, isServedSecret, looksRandom } from './values';
+import { isCardNumber, isFormSecret, isServedSecret, looksRandom } from './values';
 
 const FIELD = /<(?:input|meta)\s(?:[^<>"']|"[^"]*"|'[^']*'){0,2000}>/gi;
 const ATTRIBUTE = /([^\s"'<>=/]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/g;
@@ -40,7 +40,10 @@ function findInFields(html: string, passwordNames: Set<string>): Finding[] {
     const held = attributes.get('value') ?? attributes.get('content');
     if (!held?.value) return [];
     const test = type === 'hidden' ? isFormSecret : isServedSecret;
-    const isSecret = type === 'password' || test(name, held.value);
+    const isSecret =
+      type === 'password' ||
+      (type !== 'hidden' && isCardNumber(held.value)) ||
+      test(name, held.value);
     return isSecret ? findingAt(held.start, held.written, held.value) : [];
   });
 }

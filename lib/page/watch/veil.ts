@@ -31,6 +31,14 @@ function showing(root: Root, secrets: string[]): Element[] {
   return elements;
 }
 
+/** Chromium hides all scrollbars for a full-page picture, and shows them again only once restyled. */
+function restoreScrollbars(): void {
+  const root = document.documentElement;
+  const restyling = root.animate({ scrollbarColor: ['#000 #000', '#000 #000'] }, LONGEST_MS);
+  root.getBoundingClientRect();
+  restyling.cancel();
+}
+
 /**
  * Paints over this document's secrets, or stops doing so. An animation follows its element through
  * scrolling and layout, and changes nothing in the DOM.
@@ -38,7 +46,10 @@ function showing(root: Root, secrets: string[]): Element[] {
 export function veilSecrets(isOn: boolean): void {
   for (const veil of veils) veil.cancel();
   veils = [];
-  if (!isOn) return;
+  if (!isOn) {
+    restoreScrollbars();
+    return;
+  }
   const roots = allRoots(document);
   const fields = roots
     .flatMap((root) => [...root.querySelectorAll<HTMLInputElement>('input, textarea')])

@@ -1,6 +1,6 @@
 import { type Cause, strongest } from '../../capture/compare/versions';
 import type { Root } from '../roots';
-import { isSecretField } from '../secret-fields';
+import { isSecretField, passwordsSeen } from '../secret-fields';
 import { type FrameReading, readFrame, readFrameNow } from '../snapshot/read-frame';
 import { Actions } from './actions';
 import { type Listener, listen } from './listeners';
@@ -30,6 +30,7 @@ export class Watcher implements Listener {
   private timer?: ReturnType<typeof setTimeout>;
   private records = 0;
   private hasTyped = false;
+  private hasMetSecret = false;
   private readAt?: number;
   /** The cause of the last reading, while a part that it set aside as restless may yet come to rest. */
   private owed?: Cause;
@@ -91,6 +92,7 @@ export class Watcher implements Listener {
   typed(field: Element): void {
     if (isSecretField(field)) this.typedSecrets.set(field, (field as HTMLInputElement).value);
     else this.hasTyped = true;
+    this.hasMetSecret ||= this.typedSecrets.size > 0;
     this.note('page', 'slight');
   }
 
@@ -200,6 +202,10 @@ export class Watcher implements Listener {
 
   private sendReport(reading: FrameReading, about: Omit<Report, 'reading'>, isParting: boolean) {
     reading.secrets.push(...this.typedSecrets.values());
+    // A form's hidden fields may copy what was typed, and links are stored in a usable state.
+    if (this.hasMetSecret || passwordsSeen().length > 0) {
+      reading.links = reading.links.filter(({ source }) => source !== 'form');
+    }
     this.typedSecrets.clear();
     const report = JSON.stringify({ reading, ...about } satisfies Report);
     return this.send({ watch: 'report', report, isParting });

@@ -1,0 +1,182 @@
+import { resolve } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { type Server, serve } from '../fixtures/server';
+import { type Extension, launchExtension } from './support/extension';
+import { endRecordings, following, pageAt, record, recordTab } from './support/recording';
+
+const NO_PICTURES = { screenshots: 'off' };
+
+const PAGES = {
+  '/form': `<link rel=stylesheet href=/look.css><input id=draft>
+    <a id=tab href=/opened?tab target=_blank>Tab</a>
+    <button id=window onclick="window.open('/opened?window', '', 'popup')">Window</button>`,
+  '/look.css': 'body { color: teal }',
+  '/opened': (request, response) => response.end(`<p>Opened ${request.url.split('?')[1]}</p>`),
+  '/host': (request, response) =>
+    response.end(
+      `<p>Page of ${request.headers.host}</p><script>fetch('/data?0').then((it) => it.text())</script>`,
+    ),
+  '/managed': `<input id=user><button id=load>Load</button><button id=dismiss>Dismiss</button><p id=out></p>
+    <script>
+      let count = 0;
+      load.onclick = async () => (out.textContent = await (await fetch('/data?' + ++count)).text());
+    </script>`,
+  '/data': (request, response) => response.end(`Reply ${request.url.split('?')[1]}`),
+  '/silent': () => {},
+  '/hub': '<a href=/leaf>Leaf</a> <a href=/logout>Sign out</a>',
+  '/leaf': '<p>A leaf</p>',
+};
+
+let ext: Extension;
+let server: Server;
+
+beforeAll(async () => {
+  [ext, server] = await Promise.all([launchExtension(), serve(PAGES)]);
+});
+afterEach(() => endRecordings(ext));
+afterAll(() => Promise.all([ext.close(), server.close()]));
+
+const requestsFor = (path: string) => server.requests.filter(({ url }) => url === path).length;
+
+test('recording starts without a reload, and follows the tabs that the page opens and no others', async () => {
+  const page = await ext.browser.newPage();
+  await page.goto(server.url('/form'));
+  await page.type('#draft', 'Unsent draft');
+  const { saved, shows, state, stop } = await recordTab(ext, page, NO_PICTURES);
+
+  const other = await ext.browser.newPage();
+  await other.goto(server.url('/opened?other'));
+  expect(await state(other)).toBe('not-recorded');
+  for (const opener of ['tab', 'window']) {
+    await page.bringToFront();
+    await page.click(`#${opener}`);
+    await saved(await pageAt(ext, server.url(`/opened?${opener}`)));
+    await shows(`Opened ${opener}`);
+  }
+
+  const { versions, responses } = await stop();
+  expect(requestsFor('/form')).toBe(1);
+  expect(versions.map(({ text }) => text.split('\n')[0])).toEqual([
+    'Unsent draft',
+    'Opened tab',
+    'Opened window',
+  ]);
+  expect(versions[0].missing).toEqual([server.url('/form')]);
+  expect(responses.map(({ url }) => url)).toContain(server.url('/look.css'));
+  expect(responses.map(({ url }) => url)).not.toContain(server.url('/opened?other'));
+});
+
+test('another site is left out until its domain is included', async () => {
+  const { page, runId, saved, state, stop } = await record(
+    ext,
+    server.url('/host', 'one.test'),
+    NO_PICTURES,
+  );
+  for (const host of ['never.test', 'later.test']) {
+    await page.goto(server.url('/host', host));
+    expect(await state(page)).toBe('out-of-scope');
+  }
+  await expect(ext.send('record.captureNow', { runId })).rejects.toThrow('outside the site');
+  await ext.send('record.includeDomain', { runId, domain: 'later.test' });
+  await saved();
+  const { entries, responses } = await stop();
+  expect(entries.map(({ url }) => new URL(url).hostname)).toEqual(['one.test', 'later.test']);
+  expect(JSON.stringify([responses, await ext.table('log', runId)])).not.toContain('never.test');
+});
+
+test("the list's sites open in turn, each when the one before is closed or skipped", async () => {
+  const urls = [
+    server.url('/host', 'first.test'),
+    server.url('/silent', 'slow.test'),
+    server.url('/host', 'last.test'),
+  ];
+  const settings = { ...NO_PICTURES, timeout: 1, timeoutDelay: 0 };
+  const { id } = await ext.send('run.start', { urls, manual: true, settings });
+  const visit = async (url: string) => {
+    const page = await pageAt(ext, url);
+    await following(ext, id).saved(page);
+    await page.close();
+  };
+  await visit(urls[0]);
+  await ext.waitForRun(id, ({ counts, site }) => site === 1 && counts.failed === 1);
+  await ext.send('run.skipSite', { runId: id });
+  await visit(urls[2]);
+
+  const { run, entries, responses } = await ext.waitForRun(id);
+  expect(run.status).toBe('complete');
+  expect(entries.map(({ outcome, reason }) => reason ?? outcome)).toEqual([
+    'captured',
+    'timeout',
+    'captured',
+  ]);
+  const document = responses.find(({ url }) => url === urls[0]);
+  expect(String(await ext.body(document.body))).toContain('Page of first.test');
+});
+
+test("recording goes on beside another extension's frame, and reads responses again after it", async () => {
+  await ext.browser.installExtension(resolve(import.meta.dirname, '../fixtures/frame-injector'));
+  const { page, runId, saved, shows, stop } = await record(ext, server.url('/managed'));
+  const load = async (count: number) => {
+    await page.click('#load');
+    await shows(`Reply ${count}`);
+    await saved();
+  };
+  const logged = (text: string) =>
+    expect.poll(async () => JSON.stringify(await ext.table('log', runId))).toContain(text);
+  await load(1);
+  await page.click('#user');
+  await page.waitForSelector('iframe.loaded');
+  await logged('Responses cannot be read');
+  await load(2);
+  await page.click('#dismiss');
+  await logged('recorded again');
+  await load(3);
+
+  const { versions, responses, run } = await stop();
+  const replies = responses.filter(({ url }) => url.includes('/data?'));
+  expect(replies.map(({ url }) => url.at(-1))).toEqual(['1', '3']);
+  const blind = versions.find(({ text }) => text.includes('Reply 2'));
+  expect(blind.missing).toEqual([server.url('/managed'), server.url('/data?2')]);
+  expect(blind.screenshot).toBeDefined();
+  expect(run.notices).toMatchObject([{ kind: 'hint', text: expect.stringContaining('debugger') }]);
+});
+
+test('recording picks up after its worker is killed and after a pause, with nothing doubled', async () => {
+  const { page, runId, saved, shows, stop } = await record(
+    ext,
+    server.url('/managed?again'),
+    NO_PICTURES,
+  );
+  const session = await ext.page.createCDPSession();
+  await session.send('ServiceWorker.enable');
+  await session.send('ServiceWorker.stopAllWorkers');
+  await page.click('#load');
+  await shows('Reply 1');
+
+  await ext.send('run.pause', { runId });
+  await ext.send('run.resume', { runId });
+  await saved();
+  await page.click('#load');
+  await shows('Reply 2');
+  const { versions, responses } = await stop();
+  expect(versions.map(({ text }) => text.match(/Reply \d/)?.[0])).toEqual([
+    undefined,
+    'Reply 1',
+    'Reply 2',
+  ]);
+  expect(responses.map(({ url }) => url)).toContain(server.url('/data?2'));
+});
+
+test('Go automatic crawls on from the recorded links in the same run', async () => {
+  const { runId } = await record(ext, server.url('/hub'), NO_PICTURES);
+  await ext.send('record.goAutomatic', { runId });
+  const { entries, captures } = await ext.waitForRun(runId);
+  expect(
+    entries.map(({ url, outcome, reason }) => [new URL(url).pathname, reason ?? outcome]),
+  ).toEqual([
+    ['/hub', 'captured'],
+    ['/leaf', 'captured'],
+    ['/logout', 'sign-out'],
+  ]);
+  expect(captures).toHaveLength(2);
+});
