@@ -37,6 +37,7 @@ export async function writeJob(
   const open = new Set<ShelfFile>();
   const files: ExportJob['files'] = [];
   const problems: string[] = [];
+  let unreadable = 0;
   let total = 0;
   let reportedAt = 0;
 
@@ -57,7 +58,7 @@ export async function writeJob(
         db.exportJobs.update(job.id, { done, total }).catch(() => {});
       },
       problem(text) {
-        if (problems.length < MOST_PROBLEMS_KEPT) problems.push(text);
+        if (++unreadable <= MOST_PROBLEMS_KEPT) problems.push(text);
       },
       async createFile(name) {
         const file = await shelf.create(job.id, name);
@@ -81,5 +82,7 @@ export async function writeJob(
     await Promise.allSettled([...open].map((file) => file.abort()));
   }
   signal.throwIfAborted();
+  if (total > 0 && unreadable >= total)
+    throw new Error(`Nothing could be exported. ${problems[0]}`);
   return { written: true, baseName, done: total, total, files, problems };
 }

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { receiveFile } from '../../cli/output/receive-file';
 import { launchExtension } from '../e2e/support/extension';
 import { seedRun } from '../e2e/support/seed-run';
 import { zipEntries } from '../fixtures/read-zip';
@@ -53,8 +54,7 @@ async function timeExport(extension, runId, format) {
   const seconds = (performance.now() - start) / 1000;
   if (job.state !== 'done' || job.problems.length > 0)
     throw new Error(job.error ?? job.problems[0]);
-  await extension.send('export.discard', { jobId: job.id });
-  return { seconds, size: job.files[0].size };
+  return { seconds, jobId: job.id, ...job.files[0] };
 }
 
 async function peakWhile(extension, work) {
@@ -62,14 +62,21 @@ async function peakWhile(extension, work) {
   return { result: await work(), peak: stop() };
 }
 
-async function readBack(extension, runId, format) {
-  const [path] = await extension.exportRun(runId, format);
+async function readBack(extension, { jobId, name, size }) {
+  const path = join(profile, name);
+  await receiveFile({ path, size }, (url) =>
+    extension.page.evaluate(
+      (...args) => globalThis.dragline.putHeldFile(...args),
+      jobId,
+      name,
+      url,
+    ),
+  );
   let entries = 0;
   for await (const _ of zipEntries(path)) entries++;
   execFileSync('unzip', ['-tq', path]);
-  console.log(
-    `  read back: ${statSync(path).size} bytes, ${entries} entries in yauzl, no error in unzip`,
-  );
+  rmSync(path);
+  console.log(`  read back: ${size} bytes, ${entries} entries in yauzl, no error in unzip`);
 }
 
 const filler = await launchExtension({ profile });
@@ -92,7 +99,8 @@ for (const format of options.format) {
   console.log(
     `${format}: ${result.seconds.toFixed(1)} s, ${rate} MB/s, ${(result.size / 1e6).toFixed(0)} MB written${memory}`,
   );
-  if (format === 'zip' || format === 'wacz') await readBack(extension, runId, format);
+  if (format === 'zip' || format === 'wacz') await readBack(extension, result);
+  await extension.send('export.discard', { jobId: result.jobId });
   await extension.close();
 }
 if (!options.profile) rmSync(profile, { recursive: true });

@@ -104,6 +104,20 @@ describe('export jobs in the browser', () => {
     await expect.poll(heldJobs).toEqual([]);
   });
 
+  it("writes a run's formats into its folder before the run is complete", async () => {
+    const site = await serve({ '/': '<title>Only</title>' });
+    const plan = { formats: ['zip', 'csv'], folder: 'Nightly' };
+    const { run } = await extension.crawl(site.url(), {}, plan);
+    await site.close();
+    const names = readdirSync(join(downloads, 'Nightly')).sort();
+    expect(names.map((name) => name.slice(-3))).toEqual(['csv', 'zip']);
+    const files = await readZip(join(downloads, 'Nightly', names[1]));
+    expect([run.status, JSON.parse(files.get('run.json')).status]).toEqual([
+      'complete',
+      'complete',
+    ]);
+  });
+
   it('keeps the files of a failed upload until it is repeated', async () => {
     let status = 403;
     const storage = await serve((_request, response) =>

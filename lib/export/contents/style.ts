@@ -40,6 +40,7 @@ input[type=search] {
   width: 100%; padding: .6rem .9rem; border: 1px solid var(--edge); border-radius: 7px;
   background: var(--surface); color: inherit; font: inherit;
 }
+::placeholder { color: var(--muted); }
 form div { display: flex; flex-wrap: wrap; align-items: center; gap: .4rem; margin-top: .6rem; }
 label, button {
   padding: .25rem .8rem; border: 1px solid var(--line); border-radius: 1rem;

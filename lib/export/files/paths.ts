@@ -43,7 +43,8 @@ export class Paths {
   }
 
   #free(start: string, extension: string): string {
-    let path = start + extension;
+    // Joining makes one flat string, where + would keep every piece for as long as the path.
+    let path = [start, extension].join('');
     const wanted = folded(path);
     let key = wanted;
     let number = this.#taken.get(wanted) ?? 1;

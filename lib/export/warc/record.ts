@@ -1,8 +1,7 @@
-import { WARCRecord, type WARCRecordOpts, WARCSerializer } from 'warcio';
+import { WARCRecord, type WARCRecordOpts } from 'warcio';
 import type { Bytes } from '../../capture/exchange';
 import { sha256 } from '../../store/bodies';
 import type { Hash, Run } from '../../store/records';
-import { ByteList } from '../byte-list';
 import { gzip, gzipStored } from './gzip-member';
 
 /** What an index says of a record, apart from where it stands. */
@@ -33,6 +32,7 @@ export interface Payload {
 
 const SMALLEST_WORTH_COMPRESSING = 2048;
 const encoder = new TextEncoder();
+const BLANK_LINE = encoder.encode('\r\n\r\n');
 
 export function recordId(): string {
   return `<urn:uuid:${crypto.randomUUID()}>`;
@@ -50,20 +50,26 @@ export async function serializeRecord(
   // The library's own source of IDs looks for `window`, which a service worker lacks.
   const warcHeaders = { 'WARC-Record-ID': recordId(), ...options.warcHeaders };
   const fields = { ...options, date, warcHeaders, warcVersion: 'WARC/1.1' } as const;
-  const record = WARCRecord.create(fields, [payload.bytes]);
-  let blockHash = payload.hash;
-  if (record.httpHeaders) {
-    const block = new ByteList();
-    block.add(encoder.encode(`${record.httpHeaders}\r\n`));
-    block.add(payload.bytes);
-    blockHash = await sha256(block.take());
+  const record = WARCRecord.create(fields);
+  const http = encoder.encode(record.httpHeaders ? `${record.httpHeaders}\r\n` : '');
+  const blockSize = http.length + payload.bytes.length;
+  const { headers } = record.warcHeaders;
+  headers.set('Content-Length', String(blockSize));
+  if (options.type !== 'warcinfo') headers.set('WARC-Payload-Digest', `sha256:${payload.hash}`);
+  // Last, so that its place is known. The payload's hash holds that place until the block has one.
+  headers.set('WARC-Block-Digest', `sha256:${payload.hash}`);
+  const head = encoder.encode(`${record.warcHeaders}\r\n`);
+
+  // warcio's own serializer would copy the body again, and hash it twice in WebAssembly.
+  const bytes = new Uint8Array(head.length + blockSize + BLANK_LINE.length);
+  bytes.set(head);
+  bytes.set(http, head.length);
+  bytes.set(payload.bytes, head.length + http.length);
+  bytes.set(BLANK_LINE, head.length + blockSize);
+  if (http.length > 0) {
+    const digest = encoder.encode(await sha256(bytes.subarray(head.length, -BLANK_LINE.length)));
+    bytes.set(digest, head.length - BLANK_LINE.length - digest.length);
   }
-  // Given both digests, warcio does not hash again with its far slower WebAssembly.
-  record.warcHeaders.headers.set('WARC-Block-Digest', `sha256:${blockHash}`);
-  if (options.type !== 'warcinfo') {
-    record.warcHeaders.headers.set('WARC-Payload-Digest', `sha256:${payload.hash}`);
-  }
-  const bytes = (await WARCSerializer.serialize(record)) as Bytes;
   const pays = payload.compresses && bytes.length >= SMALLEST_WORTH_COMPRESSING;
   return pays ? gzip(bytes) : gzipStored(bytes);
 }

@@ -9,6 +9,8 @@ import { type ArchivedPage, SnapshotRecords } from './snapshot-records';
 
 /** Below this, a revisit record saves too little to be worth a second look-up at replay. */
 const SMALLEST_REVISITED = 4096;
+/** Bounds memory. A body that comes again after so many others is written once more. */
+const MOST_ORIGINALS_REMEMBERED = 20_000;
 
 /** With no body at all, a record would only hide a whole one of the same URL. */
 const isWorthARecord = ({ url, gap, body }: StoredResponse) =>
@@ -50,6 +52,7 @@ export async function* runRecords(
       snapshots.noteResponse(response);
       // Only once it is written, so that no revisit can refer to a record that failed.
       if (mayShare(response) && !originals.has(response.body)) {
+        if (originals.size >= MOST_ORIGINALS_REMEMBERED) originals.clear();
         originals.set(response.body, { url: response.url, time: response.startedAt });
       }
     }

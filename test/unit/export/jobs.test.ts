@@ -90,6 +90,22 @@ describe('export jobs', () => {
     expect(held.size).toBe(0);
   });
 
+  it.each([
+    [2, 'done'],
+    [1, 'failed'],
+  ])('with one of %d records unreadable is %s', async (total, state) => {
+    const { jobs, start, during } = await setUp();
+    during.mockImplementation(({ problem, progress }) => [
+      problem('Lost.'),
+      progress(total, total),
+    ]);
+    const job = await jobs.ended(await start());
+    expect([job.state, job.error ?? job.problems[0]]).toEqual([
+      state,
+      expect.stringContaining('Lost.'),
+    ]);
+  });
+
   it('begins again after a killed worker, but not for ever', async () => {
     const { start, during, restart, saved, held } = await setUp();
     const cutShort = (times) => vi.waitUntil(() => during.mock.calls.length === times, 30_000);
