@@ -6,7 +6,7 @@ export interface TextPart {
 }
 
 /** A word with the space after it; a letter, in scripts without spaces. */
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]\s*|[\p{L}\p{N}\p{M}]+\s*|\S\s*|\s+/gu;
+const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}] *|[\p{L}\p{N}\p{M}]+ *|\S *|\s+/gu;
 
 /** Past this the marks are coarser, but still right. No figure is taken from them. */
 const SECONDS_TO_COMPARE = 0.5;

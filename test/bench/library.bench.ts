@@ -25,7 +25,7 @@ const QUERIES = [
 const extension = await launchExtension({ profile: values.profile });
 const median = (times) => Math.round(times.toSorted((a, b) => a - b)[times.length >> 1]);
 const report = (name, figure, target?) =>
-  console.log(`${name.padEnd(44)}${figure}${target ? `   (target ${target})` : ''}`);
+  console.log(`${name.padEnd(52)}${figure}${target ? `   (target ${target})` : ''}`);
 
 async function fillStore() {
   const counts = { queued: 0, captured: 0, skipped: 0, failed: 0, versions: 0, bytes: 0 };

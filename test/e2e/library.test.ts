@@ -188,6 +188,8 @@ test('a previewed page runs, sends and loads nothing, in an origin of its own', 
   }
   const tabs = (await extension.browser.pages()).length;
 
+  // Narrow enough for the preview to be at full size, where the test's pointer finds its controls.
+  await page.setViewport({ width: 700, height: 860 });
   await openPage(first, 'Lively');
   const frame = await page.waitForFrame((it) => it.url().startsWith('blob:'));
   const look = () => ({
@@ -199,7 +201,10 @@ test('a previewed page runs, sends and loads nothing, in an origin of its own', 
   });
   const sealed = { origin: 'null', ran: false, mode: 'BackCompat', image: 9, fontSize: '16px' };
   await expect.poll(() => frame.evaluate(look)).toEqual(sealed);
-  for (const control of ['button', '#top', '#away']) await frame.click(control);
+  for (const control of ['button', '#top', '#away']) {
+    await frame.click(control);
+    await expect.poll(() => frame.$eval(control, (it) => it === document.activeElement)).toBe(true);
+  }
   await checkScreen(page, 'library-preview');
 
   expect(await frame.evaluate(look)).toEqual(sealed);

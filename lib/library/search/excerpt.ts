@@ -8,14 +8,15 @@ export interface ExcerptPart {
 const BEFORE_MATCH = 40;
 const LENGTH = 400;
 
-function patternOf(query: string): RegExp | undefined {
-  const words = wordsOfQuery(query).sort((a, b) => b.length - a.length);
+/** Longest first: such a word tells most, and a shorter one must not match in its place. */
+function wordPatterns(query: string): string[] {
   const letter = '[\\p{sc=Latin}\\p{sc=Cyrillic}\\p{sc=Greek}\\p{N}]';
-  const sources = words.map((word) => {
-    if (isUnspaced(word)) return word;
-    return `(?<!${letter})${word}${matchesAsPrefix(word) ? '' : `(?!${letter})`}`;
-  });
-  return words.length ? new RegExp(sources.join('|'), 'gu') : undefined;
+  return wordsOfQuery(query)
+    .sort((a, b) => b.length - a.length)
+    .map((word) => {
+      if (isUnspaced(word)) return word;
+      return `(?<!${letter})${word}${matchesAsPrefix(word) ? '' : `(?!${letter})`}`;
+    });
 }
 
 /** Marks the query's words in a short text. */
@@ -29,8 +30,8 @@ export function highlight(text: string, query: string): ExcerptPart[] {
   }
   const parts: ExcerptPart[] = [];
   let shown = 0;
-  const pattern = patternOf(query);
-  for (const match of pattern ? folded.matchAll(pattern) : []) {
+  const pattern = wordPatterns(query).join('|');
+  for (const match of pattern ? folded.matchAll(new RegExp(pattern, 'gu')) : []) {
     const from = origins[match.index] ?? text.length;
     const to = origins[match.index + match[0].length] ?? text.length;
     parts.push({ text: text.slice(shown, from), isMatch: false });
@@ -41,20 +42,23 @@ export function highlight(text: string, query: string): ExcerptPart[] {
   return parts.filter((part) => part.text);
 }
 
-/** A line or two of a page's text, from just before the first place where the query matches. */
+/** Where the pattern first matches, near enough: folding may shift it by a few letters. */
+function positionOf(pattern: RegExp, text: string): number | undefined {
+  for (let at = 0; at < text.length; at += LENGTH / 2) {
+    const found = fold(text.slice(at, at + LENGTH)).search(pattern);
+    // A match at the very edge may be the middle of a word; the window before has judged it.
+    if (found > 0 || (found === 0 && at === 0)) return at + found;
+  }
+  return undefined;
+}
+
+/** A line or two of a page's text, from just before the longest of the query's words that it has. */
 export function excerptOf(pageText: string, query: string): string {
   const text = pageText.replace(/\s+/g, ' ').trim();
-  const pattern = patternOf(query);
-  let start = 0;
-  for (let at = 0; pattern && at < text.length; at += LENGTH / 2) {
-    const window = text.slice(at, at + LENGTH);
-    const found = fold(window).search(pattern);
-    // A match at the very edge may be the middle of a word; the window before has judged it.
-    if (found < 0 || (found === 0 && at > 0)) continue;
-    start = Math.max(0, at + found - BEFORE_MATCH);
-    if (start) start += text.slice(start, at + found).indexOf(' ') + 1;
-    break;
-  }
+  let position: number | undefined;
+  for (const word of wordPatterns(query)) position ??= positionOf(new RegExp(word, 'u'), text);
+  let start = Math.max(0, (position ?? 0) - BEFORE_MATCH);
+  if (start) start += text.slice(start, position).indexOf(' ') + 1;
   const end = start + LENGTH;
   return `${start ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`;
 }

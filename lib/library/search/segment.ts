@@ -81,16 +81,30 @@ export class SegmentBuilder {
   }
 }
 
+const ZERO = '0'.charCodeAt(0);
+
+/** Reads the digits at `start` in place: a common prefix has 100,000 lines, too many to cut up. */
+function numberAt(text: string, start: number): number {
+  let value = 0;
+  for (let at = start; text.charCodeAt(at) >= ZERO; at++) {
+    value = value * 10 + text.charCodeAt(at) - ZERO;
+  }
+  return value;
+}
+
 /** The weight of `term` in each capture of the segment. A word that it only starts counts half. */
 export function weightsIn(shard: SearchShard, term: string, captureCount: number): Uint8Array {
+  const { terms, postings } = shard;
   const weights = new Uint8Array(captureCount);
-  // Terms hold only letters, digits and marks, so there is nothing to escape.
-  const lines = new RegExp(`\n${term}(${matchesAsPrefix(term) ? '[^ ]*' : ''}) (\\d+) (\\d+)`, 'g');
-  for (const [, ending, from, to] of shard.terms.matchAll(lines)) {
-    for (const posting of shard.postings.subarray(Number(from), Number(to))) {
+  const opening = matchesAsPrefix(term) ? `\n${term}` : `\n${term} `;
+  for (let line = terms.indexOf(opening); line >= 0; line = terms.indexOf(opening, line + 1)) {
+    const wordEnd = terms.indexOf(' ', line);
+    const factor = wordEnd === line + 1 + term.length ? 2 : 1;
+    const to = numberAt(terms, terms.indexOf(' ', wordEnd + 1) + 1);
+    for (let at = numberAt(terms, wordEnd + 1); at < to; at++) {
+      const posting = postings[at] ?? 0;
       const place = posting >> WEIGHT_BITS;
-      const weight = (posting & MOST_WEIGHT) * (ending ? 1 : 2);
-      weights[place] = Math.max(weights[place] ?? 0, weight);
+      weights[place] = Math.max(weights[place] ?? 0, (posting & MOST_WEIGHT) * factor);
     }
   }
   return weights;

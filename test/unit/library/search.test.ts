@@ -80,9 +80,9 @@ describe('finding', () => {
     expect(await search(db, 'titled')).toEqual([titled]);
   });
 
-  test('an excerpt starts shortly before the first match', () => {
+  test('an excerpt starts shortly before the longest word', () => {
     const text = `${'unfiled words '.repeat(500)}the filed claim${' more'.repeat(500)}`;
-    expect(excerptOf(text, 'filed')).toMatch(/^….{10,50}the filed claim more.*…$/);
+    expect(excerptOf(text, 'word filed')).toMatch(/^….{10,50}the filed claim more.*…$/);
   });
 });
 
