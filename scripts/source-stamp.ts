@@ -5,7 +5,7 @@ import { join } from 'node:path';
 /** Holds the stamp of the last complete build. */
 export const STAMP_FILE = '.output/stamp';
 
-const SOURCE_FOLDERS = ['cli', 'components', 'entrypoints', 'lib', 'public'];
+const SOURCE_FOLDERS = ['cli', 'components', 'entrypoints', 'lib', 'modules', 'public'];
 const SOURCE_FILES = ['package.json', 'wxt.config.ts'];
 
 /** Names a build by what it is made from, so the same sources give the same bytes. */
