@@ -111,6 +111,10 @@ export class JobRunner {
     const recorded = this.tools.db.exportJobs.update(id, changes);
     this.#launch({ ...job, ...changes });
     await recorded;
+    // The run reported this failure at its end. From here on the job speaks for itself.
+    await this.tools.db.runs.update(job.runId, (run) => {
+      run.notices = run.notices.filter(({ text }) => !job.error || !text.includes(job.error));
+    });
   }
 
   #launch(job: ExportJob): void {

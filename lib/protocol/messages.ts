@@ -82,7 +82,6 @@ export interface Commands {
   /** The keys hold for this id, endpoint and bucket only. */
   'upload.setKeys': (request: { target: UploadTarget } & UploadKeys) => void;
   'upload.hasKeys': (request: { target: UploadTarget }) => boolean;
-  'upload.forgetKeys': (request: { targetId: string }) => void;
   /** Fails, with the cause, unless the saved keys may write to the target. */
   'upload.check': (request: { target: UploadTarget }) => void;
 }

@@ -1,6 +1,6 @@
 import type { Handlers } from '../../protocol/messages';
 import type { Database } from '../../store/database';
-import { forgetKeys, readKeys, saveKeys } from './keys';
+import { readKeys, saveKeys } from './keys';
 import { parseUploadTarget } from './target';
 import { checkTarget } from './upload';
 
@@ -9,7 +9,6 @@ export function uploadHandlers(db: Database): Partial<Handlers> {
   return {
     'upload.setKeys': ({ target, ...keys }) => saveKeys(db, parseUploadTarget(target), keys),
     'upload.hasKeys': async ({ target }) => !!(await readKeys(db, parseUploadTarget(target))),
-    'upload.forgetKeys': ({ targetId }) => forgetKeys(db, targetId),
     'upload.check': ({ target }) => checkTarget(db, target),
   };
 }
