@@ -45,3 +45,6 @@ export function joinBytes(parts: Bytes[]): Bytes {
   }
   return whole;
 }
+
+/** Marks a look into the browser's cache by the content script, which is not the page's traffic. */
+export const CACHE_PROBE_HEADER = 'x-dragline-cache-probe';

@@ -36,7 +36,9 @@ export function joinFrames(top: FrameReading, others: FrameReading[]): PageReadi
       const child = reference && frameIn(slot, reference.url, unplaced);
       if (!child) continue;
       unplaced = unplaced.filter((other) => other !== child);
-      if (showsDom(child, slot)) reference.index = frames.push(child) - 1;
+      // A lazy frame that has not loaded is better served by a capture of its address.
+      const isUnloaded = child.document.url === 'about:blank' && reference.url.startsWith('http');
+      if (showsDom(child, slot) && !isUnloaded) reference.index = frames.push(child) - 1;
     }
   }
   return {

@@ -3,6 +3,7 @@ import type { Database } from '../store/database';
 import { Ledger, type Parcel } from '../store/ledger';
 import type { Body, Hash } from '../store/records';
 import type { Bytes, Exchange, ResourceKind } from './exchange';
+import { CACHE_PROBE_HEADER, headerValue } from './exchange';
 import { fetchMissing } from './missing-resources';
 import type { PageReading } from './reading';
 import type { SecretVault } from './redact/memory';
@@ -27,6 +28,9 @@ export type Keepsake =
   | { exchanges: Exchange[] };
 
 export type FetchResource = (url: string, kind: ResourceKind) => Promise<Exchange[]>;
+
+const isOfPage = ({ requestHeaders }: Exchange): boolean =>
+  !headerValue(requestHeaders, CACHE_PROBE_HEADER);
 
 /** The path that every capture takes into the store: complete, redact, pack, commit. */
 export class Keeper {
@@ -56,7 +60,8 @@ export class Keeper {
   readonly isStored = (url: string): boolean => this.responses.has(url);
 
   /** `record` makes the entries that go with the capture; both land in one transaction. */
-  async keep(keepsakes: Keepsake[], record: () => void = () => {}): Promise<void> {
+  async keep(given: Keepsake[], record: () => void = () => {}): Promise<void> {
+    const keepsakes = given.map((it) => ({ ...it, exchanges: it.exchanges.filter(isOfPage) }));
     const loaded = keepsakes.flatMap(({ exchanges }) => exchanges);
     const completed = await Promise.all(keepsakes.map((it) => this.complete(it, loaded)));
     let parcels: Parcel[];

@@ -1,4 +1,5 @@
 import { stylesheetReferences, stylesheetText } from '../css/references';
+import { withoutFragment } from '../page/snapshot/document-writer';
 import type { Reference, Snapshot } from '../page/snapshot/format';
 import { type Exchange, headerValue, type ResourceKind } from './exchange';
 
@@ -16,6 +17,8 @@ export interface Fetched {
 
 /** For one page. An icon set can name thousands of files, and imports can go on for ever. */
 export const MOST_FETCHES = 2000;
+/** Of one stylesheet: what the page did not load, as it is for hovering or another screen size. */
+const MOST_SPARE_FILES = 100;
 /** As many as a browser opens connections to one host. */
 const AT_ONCE = 6;
 
@@ -38,10 +41,19 @@ function kindOf({ kind, url, fallback }: Reference): ResourceKind | undefined {
   return FONT.test(url) ? 'font' : MEDIA.test(url) ? 'media' : 'image';
 }
 
+/** Frames that loaded a page whose DOM could not be read. */
+function unreadFrames({ documents }: Snapshot, exchanges: Exchange[]): string[] {
+  const isPage = ({ kind, mimeType }: Exchange) => kind === 'document' && mimeType === 'text/html';
+  const loaded = new Set(exchanges.filter(isPage).map(({ url }) => url));
+  return documents
+    .flatMap(({ references }) => references.filter(({ kind, index }) => kind === 'frame' && !index))
+    .map(({ url }) => withoutFragment(url))
+    .filter((url) => loaded.has(url));
+}
+
 /**
  * Gets what a snapshot needs to look right and the traffic did not deliver: what was loaded before
- * recording began or from memory, sent in ranges, or not loaded yet. Of a stylesheet that the
- * traffic did deliver, the browser has already asked for all that the page uses.
+ * recording began or from memory, sent in ranges, or not loaded yet.
  */
 export async function fetchMissing(
   snapshot: Snapshot,
@@ -54,7 +66,7 @@ export async function fetchMissing(
 
   const want = (address: string, kind: ResourceKind | undefined): void => {
     if (!kind || !/^https?:/.test(address)) return;
-    const [url = ''] = address.split('#', 1);
+    const url = withoutFragment(address);
     if (seen.has(url)) return;
     seen.add(url);
     if (source.has(url)) return;
@@ -65,6 +77,13 @@ export async function fetchMissing(
     for (const reference of references) want(reference.url, kindOf(reference));
   };
 
+  const referencesOf = (sheet: Exchange): Reference[] => {
+    if (sheet.status >= 300 || !sheet.body) return [];
+    const documentCharset = snapshot.documents[0]?.charset;
+    const css = stylesheetText({ ...sheet, bytes: sheet.body, documentCharset });
+    return stylesheetReferences(css, sheet.url);
+  };
+
   const get = async (url: string, kind: ResourceKind): Promise<void> => {
     // Another page may have asked for it while this one waited its turn.
     if (source.has(url)) return;
@@ -73,10 +92,8 @@ export async function fetchMissing(
     const answer = hops.at(-1);
     if (!answer || answer.gap || !isWhole(answer)) {
       fetched.missing.push(url);
-    } else if (kind === 'stylesheet' && answer.status < 300 && answer.body) {
-      const documentCharset = snapshot.documents[0]?.charset;
-      const css = stylesheetText({ ...answer, bytes: answer.body, documentCharset });
-      wantAll(stylesheetReferences(css, answer.url));
+    } else if (kind === 'stylesheet') {
+      wantAll(referencesOf(answer));
     }
   };
 
@@ -87,6 +104,13 @@ export async function fetchMissing(
   for (const { encoding, data, base } of snapshot.assets) {
     if (encoding === 'text' && base) wantAll(stylesheetReferences(data, base));
   }
+  const needed = queue.length;
+  for (const sheet of exchanges) {
+    if (sheet.kind !== 'stylesheet' || source.has(sheet.url)) continue;
+    const files = referencesOf(sheet).filter((it) => it.kind === 'resource' && !it.fallback);
+    wantAll(files.slice(0, MOST_SPARE_FILES));
+  }
+  const spare = new Set(queue.slice(needed).map(({ url }) => url));
 
   const running = new Set<Promise<void>>();
   for (let next = 0; next < queue.length || running.size > 0; ) {
@@ -99,5 +123,6 @@ export async function fetchMissing(
     const request = get(item.url, item.kind).finally(() => running.delete(request));
     running.add(request);
   }
-  return fetched;
+  const missing = fetched.missing.filter((url) => !spare.has(url));
+  return { ...fetched, missing: [...missing, ...unreadFrames(snapshot, exchanges)] };
 }

@@ -8,7 +8,11 @@ import { keepSheetEdits } from './sheet-edits';
 const FRAMES_TIMEOUT_MS = 10_000;
 
 async function readSubframes(page: PageLink): Promise<FrameReading[]> {
-  const answers = await page.callFrames('readSubframe', []);
+  const read = () => page.callFrames('readSubframe', []);
+  // The call fails as a whole when one frame goes away during it.
+  const answers = await read()
+    .catch(read)
+    .catch(() => []);
   // Frame IDs rise in the order of creation, the best guess for frames that nothing tells apart.
   answers.sort((a, b) => a.frameId - b.frameId);
   await Promise.all(
@@ -18,9 +22,9 @@ async function readSubframes(page: PageLink): Promise<FrameReading[]> {
 }
 
 function inTime(frames: Promise<FrameReading[]>): Promise<FrameReading[]> {
-  return new Promise((resolve, reject) => {
+  return new Promise((resolve) => {
     const timer = setTimeout(resolve, FRAMES_TIMEOUT_MS, []);
-    frames.then(resolve, reject).finally(() => clearTimeout(timer));
+    frames.then(resolve).finally(() => clearTimeout(timer));
   });
 }
 

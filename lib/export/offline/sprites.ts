@@ -71,6 +71,11 @@ export class Sprites {
       if (!DRAWING.test(element.name)) return '';
       const attributes = { ...element.attribs };
       if (element === first) attributes.id = fragment.slice(1);
+      if (sprite.styles.length === 0) {
+        // The page's rules could not reach into the file, and must not repaint the copy.
+        const { fill = 'inherit', stroke = 'inherit', style = '' } = attributes;
+        attributes.style = `fill:${fill};stroke:${stroke};${style}`;
+      }
       let markup = `<${element.name}`;
       for (const [name, value] of Object.entries(attributes)) {
         if (!/^(?!on)[\w:-]+$/i.test(name)) continue;

@@ -13,12 +13,12 @@ async function rewrite(
 ): Promise<string> {
   const sheet = cutStylesheet(css, url, adopted);
   const embedded = await readEmbedded(sheet.references, read);
-  // Browsers heed only a rule at the very start, so the sheet's own can stay.
-  return `@charset "utf-8";${join(sheet, (reference) =>
+  // It inherits UTF-8 from its page. With a rule saying so, Chromium parses it again at each use.
+  return join(sheet, (reference) =>
     reference.kind === 'swap'
       ? (reference.offline ?? '')
       : resourceUrl(reference, locate, embedded),
-  )}`;
+  ).replace(/^(@charset "[^"]*";)+/, '');
 }
 
 /** A stylesheet for the offline layout, to be written as UTF-8. */

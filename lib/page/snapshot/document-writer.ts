@@ -10,7 +10,7 @@ export const PLACEHOLDER = '<template></template>';
 /** A fragment that names a place in the page, and is no route of an application. */
 const ANCHOR = /^#[^/!?=]*$/;
 
-const withoutFragment = (url: string): string => url.split('#', 1)[0] ?? '';
+export const withoutFragment = (url: string): string => url.split('#', 1)[0] ?? '';
 
 /** Writes a document's attributes, whether they come from a DOM or from HTML text. */
 export class DocumentWriter extends MarkupWriter {
@@ -19,8 +19,9 @@ export class DocumentWriter extends MarkupWriter {
   constructor(
     readonly url: string,
     base: string,
+    encodeUrl?: (address: string) => string,
   ) {
-    super(base);
+    super(base, encodeUrl);
     this.anchorsAreLocal =
       url.startsWith('about:') || withoutFragment(url) === withoutFragment(base);
   }
@@ -42,7 +43,8 @@ export class DocumentWriter extends MarkupWriter {
   /** Makes an image show one source, whatever screen the saved page is opened on. */
   imageSource({ url, descriptor }: Candidate, sizes: string | null | undefined): void {
     this.offline(() => {
-      this.attribute('img', 'src', url);
+      // A src counts as a source of density 1, and would be preferred.
+      if (!descriptor.endsWith('x')) this.attribute('img', 'src', url);
       this.write(' srcset="');
       if (/^data:/i.test(url)) this.write(escapeAttribute(url.replace(/\s/g, encodeURIComponent)));
       else this.address('resource', url);

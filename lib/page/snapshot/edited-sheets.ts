@@ -1,3 +1,4 @@
+import { CACHE_PROBE_HEADER } from '../../capture/exchange';
 import { allRoots, type Root } from '../roots';
 import { stylesheetAsset } from './assets';
 import type { Asset } from './format';
@@ -28,7 +29,11 @@ export function linkedSheets(roots: Root[]): LinkedSheet[] {
 
 /** From the browser's cache alone, so that the server sees no request. */
 function cachedSource(url: string): Promise<string | undefined> {
-  return fetch(url, { cache: 'only-if-cached', mode: 'same-origin' })
+  return fetch(url, {
+    cache: 'only-if-cached',
+    mode: 'same-origin',
+    headers: { [CACHE_PROBE_HEADER]: '1' },
+  })
     .then((response) => (response.ok ? response.text() : undefined))
     .catch(() => undefined);
 }

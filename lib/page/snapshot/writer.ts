@@ -12,7 +12,10 @@ export class MarkupWriter {
   private pending = '';
   private readonly resolved = new Map<string, string>();
 
-  constructor(readonly base: string) {}
+  constructor(
+    readonly base: string,
+    private readonly encodeUrl?: (address: string) => string,
+  ) {}
 
   write(markup: string): void {
     if (this.layouts === 'both') this.pending += markup;
@@ -71,7 +74,7 @@ export class MarkupWriter {
     let url = this.resolved.get(address);
     if (url === undefined) {
       try {
-        url = new URL(address, this.base).href;
+        url = new URL(this.encodeUrl?.(address) ?? address, this.base).href;
       } catch {
         url = '';
       }

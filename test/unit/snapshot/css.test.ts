@@ -91,7 +91,7 @@ describe('references of a stylesheet', () => {
   test('keep their fragments, and masks are copied in', async () => {
     const read = async () => ({ bytes: Buffer.from('svg'), mimeType: 'image/svg+xml' });
     expect(await rewrite('a{background:url(a.svg#v);mask:url(a.svg)}', () => 'b.svg', read)).toBe(
-      '@charset "utf-8";a{background:url(b.svg#v);mask:url(data:image/svg+xml;base64,c3Zn)}',
+      'a{background:url(b.svg#v);mask:url(data:image/svg+xml;base64,c3Zn)}',
     );
   });
 });

@@ -69,6 +69,22 @@ test('lists what gave no whole answer', async () => {
   expect(missing.sort()).toEqual([`${ORIGIN}/cut`, `${ORIGIN}/down`]);
 });
 
+test('takes the unused files of a delivered sheet, and does not miss them', async () => {
+  const css = 'a:hover{background:url(over.png)}@font-face{src:url(unused.woff2)}';
+  const { asked, missing } = await complete('<link rel=stylesheet href=a.css>', {
+    traffic: [answer('/a.css', css, { kind: 'stylesheet' })],
+    site: () => [],
+  });
+  expect(asked).toEqual(['/over.png', '/unused.woff2']);
+  expect(missing).toEqual([]);
+});
+
+test('lists a frame that loaded and was not read', async () => {
+  const traffic = [answer('/frame', '', { kind: 'document', mimeType: 'text/html' })];
+  const { missing } = await complete('<iframe src=frame#top></iframe>', { traffic });
+  expect(missing).toEqual([`${ORIGIN}/frame`]);
+});
+
 test('stops following imports that never end', async () => {
   const site = (path) => [answer(path, `@import "${Number(path.slice(1)) + 1}";`)];
   const { asked, missing } = await complete('<link rel=stylesheet href=0>', { site });

@@ -26,7 +26,7 @@ test.for([
   ['<a href="javascript:go()" onclick="go()">', '<a href="#">'],
   ['<img src=a.png><base href="/b/">', '<img src="saved/b/a.png"><base>'],
   ['<img src="//other.test/a.png">', '<img src="data:,">'],
-  ['<img srcset="a,1.png 2x">', '<img src="saved/docs/a,1.png" srcset="saved/docs/a,1.png 2x">'],
+  ['<img srcset="a,1.png 2x">', '<img srcset="saved/docs/a,1.png 2x">'],
   ['<p style="background:url(&quot;/a&quot;)">', '<p style="background:url(&quot;saved/a&quot;)">'],
   ['<style>a{background:url(/a)}</style>', '<style>a{background:url(saved/a)}</style>'],
   ['<style>a{background:url(/a)}', '<style>a{background:url(saved/a)}'],
