@@ -3,7 +3,7 @@ import type { Page } from 'puppeteer-core';
 import { launchExtension } from '../e2e/support/extension';
 import { serve } from '../fixtures/server';
 
-const SECONDS = Number(process.argv.find((it) => /^\d+$/.test(it)) ?? 15);
+const SECONDS = Number(process.argv.find((it) => /^\d+$/.test(it)) ?? 30);
 const GOALS = { longestTaskMs: 50, corePercent: 5 };
 
 /** 5,000 elements, of which 50 change ten times a second: enough to make a version at each reading. */

@@ -22,6 +22,9 @@ async function watchTraffic(
     ),
     session.send('Page.enable'),
   ]);
+  session.on('Page.frameNavigated', ({ frame }) => {
+    if (traffic.isTopFrame(frame.id)) traffic.endBefore(frame.loaderId);
+  });
   session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
     if (traffic.isTopFrame(frameId)) pageUrl = url;
   });

@@ -117,6 +117,14 @@ export class DebuggerTraffic implements Traffic {
     for (const id of this.credentials.keys()) if (!this.open.has(id)) this.credentials.delete(id);
   }
 
+  /** Ends the requests of other documents than the one named. A reply that nobody read never ends. */
+  endBefore(loaderId: string | undefined): void {
+    for (const tracked of this.open.values()) {
+      if (tracked.sent.loaderId === loaderId || !tracked.response) continue;
+      this.end(tracked, async () => ({ gap: 'unavailable' }));
+    }
+  }
+
   /** Corrects the record of a request that was changed on its way out. */
   amend(requestId: string, change: Partial<Protocol.Network.Request>): void {
     Object.assign(this.open.get(requestId)?.sent.request ?? {}, change);

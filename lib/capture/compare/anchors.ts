@@ -3,7 +3,8 @@ import type { Pair } from './bounds';
 export type Anchor = [inA: number, inB: number];
 
 const REPEATED = -1;
-const ANCHORS_WANTED = 8000;
+const MOST_ANCHORS = 8000;
+const SHORT = 2000;
 
 /** Where each run of `width` tokens ends, for about one in `mask + 1`, chosen by their content. */
 function sampleRuns(tokens: Int32Array, width: number, mask: number): Map<number, number> {
@@ -42,7 +43,8 @@ function longestRising(anchors: Anchor[]): Anchor[] {
 
 /** Matching tokens, in order, each ending a run of `width` that either side has exactly once. */
 export function findAnchors([a, b]: Pair, width: number): Anchor[] {
-  const mask = (1 << (32 - Math.clz32(Math.floor(a.length / ANCHORS_WANTED)))) - 1 || 3;
+  const spacing = Math.max(a.length < SHORT ? 3 : 15, Math.floor(a.length / MOST_ANCHORS));
+  const mask = (1 << (32 - Math.clz32(spacing))) - 1;
   const inB = sampleRuns(b, width, mask);
   const anchors: Anchor[] = [];
   for (const [key, end] of sampleRuns(a, width, mask)) {

@@ -4,6 +4,7 @@ import { veilSecrets } from './veil';
 import { Watcher } from './watcher';
 
 let watcher: Watcher | undefined;
+let veiledAt = 0;
 
 async function send(message: WatchMessage): Promise<void> {
   try {
@@ -29,5 +30,9 @@ export const watchCalls = {
   isUnsaved: (): boolean => watcher?.isUnsaved ?? false,
   isAsReported: (): boolean => watcher?.isAsReported ?? false,
   stopWatching: (): void => watcher?.gone(),
-  veilSecrets,
+  veilSecrets(isOn: boolean): void {
+    veilSecrets(isOn);
+    if (isOn) veiledAt = performance.now();
+    else watcher?.pictured(performance.now() - veiledAt);
+  },
 };

@@ -6,6 +6,8 @@ const PROBATION_MS = 2200;
 const LONGEST_WAIT_MS = 1500;
 /** After a reading, the page's own changes wait this many times as long as it took. */
 const REST_FACTOR = 100;
+const PICTURE_REST_FACTOR = 20;
+const LONGEST_REST_MS = 30_000;
 
 /** Decides when a changed document is worth reading. */
 export class Schedule {
@@ -17,6 +19,8 @@ export class Schedule {
   private lastAt = 0;
   private isOnProbation = false;
   private restedAt = 0;
+  /** Readings in a row that the user did nothing to cause. */
+  private ownReadings = 0;
 
   /** A `slight` change may turn out to be a restless part's, so it is watched for a while first. */
   note(cause: Cause, weight: 'habit' | 'slight' | 'clear', now: number): void {
@@ -41,9 +45,20 @@ export class Schedule {
     return this.cause === 'page' ? Math.max(settled, this.restedAt) : settled;
   }
 
+  /** A picture costs the page more than a reading, though mostly in other threads. */
+  pictured(now: number, tookMs: number): void {
+    if (this.ownReadings > 1) this.rest(now, PICTURE_REST_FACTOR * tookMs);
+  }
+
   read(now: number, tookMs: number): void {
+    this.ownReadings = this.cause === 'page' ? this.ownReadings + 1 : 0;
     this.cause = undefined;
     this.hasNews = false;
-    this.restedAt = now + REST_FACTOR * tookMs;
+    this.restedAt = now;
+    this.rest(now, REST_FACTOR * tookMs);
+  }
+
+  private rest(now: number, ms: number): void {
+    this.restedAt = Math.min(Math.max(this.restedAt, now) + ms, now + LONGEST_REST_MS);
   }
 }

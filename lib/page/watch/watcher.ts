@@ -131,6 +131,10 @@ export class Watcher implements Listener {
     this.onGone();
   }
 
+  pictured(tookMs: number): void {
+    this.schedule.pictured(performance.now(), tookMs);
+  }
+
   private readonly found = (roots: Root[]): void => {
     this.roots = roots;
   };
