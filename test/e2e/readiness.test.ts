@@ -53,6 +53,10 @@ const LATE = {
   '/ticks': page(
     `for (let n = 0; n < 30; n++) await new Promise((next) => setTimeout(next)); show('Late')`,
   ),
+  '/sprite': page(
+    `onload = () => show('Late')`,
+    '<svg><use href="/sprite.svg#a"/></svg><p style="mask: url(/sprite.svg#a)">Masked</p>',
+  ),
   '/lazy-frame': `${TALL}<iframe loading="lazy" src="/idle"></iframe>`,
   '/when-visible': page(`if (!document.hidden) show('Late')`),
   '/framed': '<h1>Outer</h1><iframe src="/timer"></iframe>',
@@ -86,6 +90,8 @@ beforeAll(async () => {
     '/step/1': slowJson({ next: '/step/2' }),
     '/step/2': slowJson({ next: '/step/3' }),
     '/step/3': slowJson({}),
+    '/sprite.svg':
+      '<svg xmlns="http://www.w3.org/2000/svg"><rect id="a" width="9" height="9"/></svg>',
     '/part.js': 'export const text = "Late"',
     '/worker.js': 'setTimeout(() => postMessage("Late"), 300)',
     '/events': sendEvents,

@@ -29,3 +29,13 @@ export function watchFrameUse(): () => boolean {
   // Frames from other sites cannot be asked, and may need it.
   return () => isUsed || window.length > 0;
 }
+
+/**
+ * Background images are asked for when styles are worked out, and fonts when text is laid out,
+ * neither of which a hidden tab does by itself. True while a font is on its way.
+ */
+export function startStyleLoads(): boolean {
+  if (document.fonts.size > 0) document.documentElement?.getBoundingClientRect();
+  else document.getAnimations();
+  return document.fonts.status === 'loading';
+}

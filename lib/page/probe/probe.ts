@@ -1,6 +1,6 @@
 import { installControls } from '../controls/install';
 import { watchChanges } from './changes';
-import { watchFrameUse } from './frames';
+import { startStyleLoads, watchFrameUse } from './frames';
 import { lookOfPage } from './look';
 import { enforceManners } from './manners';
 import { PROBE_KEY, type ProbeOptions, type ProbeReport, type ProbeRequest } from './report';
@@ -49,12 +49,13 @@ export function installProbe(options: ProbeOptions): void {
 
     const { withUser } = request;
     const frames = await Promise.all(sameOriginProbes().map((ofFrame) => ofFrame({ withUser })));
-    const isLoaded = document.readyState === 'complete';
+    const isLoaded = document.readyState === 'complete' && !startStyleLoads();
     const tasks = [...schedule.outstanding(), ...frames.flatMap((frame) => frame.scheduled)];
     const scrolls = isLoaded ? scrolling.state() : 'needless';
     return {
       isLoaded,
-      needsWaking: usesFrames() || scrolls !== 'needless',
+      // Some loads, such as a sprite's or a mask's, end only when a frame is drawn.
+      needsWaking: usesFrames() || scrolls !== 'needless' || document.readyState === 'interactive',
       scheduled: tasks,
       progress: frames.reduce((sum, frame) => sum + frame.progress, changes.progress),
       quietMs: Math.min(now() - changes.changedAt, ...frames.map((frame) => frame.quietMs)),
