@@ -34,7 +34,7 @@ async function fillStore(extension) {
   return run.id;
 }
 
-/** What the export reads: each distinct body of the run, before compression. */
+/** The run's distinct bodies, uncompressed. An offline ZIP skips the served HTML among them. */
 async function capturedBytes(extension, runId) {
   if (options.large) return files * FILE_BYTES;
   const rows = [
