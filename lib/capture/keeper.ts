@@ -60,7 +60,7 @@ export class Keeper {
   readonly isStored = (url: string): boolean => this.responses.has(url);
 
   /** `record` makes the entries that go with the capture; both land in one transaction. */
-  async keep(given: Keepsake[], record: () => void = () => {}): Promise<void> {
+  async keep(given: Keepsake[], record: (exchanges: Exchange[]) => void = () => {}): Promise<void> {
     const keepsakes = given.map((it) => ({ ...it, exchanges: it.exchanges.filter(isOfPage) }));
     const loaded = keepsakes.flatMap(({ exchanges }) => exchanges);
     const completed = await Promise.all(keepsakes.map((it) => this.complete(it, loaded)));
@@ -73,7 +73,7 @@ export class Keeper {
       parcels = await Promise.all(packing);
     } while (generation !== this.redactor.generation);
 
-    record();
+    record(completed.flatMap(({ exchanges }) => exchanges));
     for (const parcel of parcels) this.ledger.add(this.withoutStored(parcel));
     await this.ledger.commit();
     await this.redactor.flush();

@@ -92,7 +92,7 @@ export class Outcomes {
     const isIncomplete = visit.kind === 'page' && visit.unfinished !== undefined;
     const api = run.settings.detectApis ? apiOfVisit(visit) : undefined;
 
-    await keeper.keep(keepsakes, () => {
+    await keeper.keep(keepsakes, (loaded) => {
       const shownUrl = visit.kind === 'page' ? visit.reading.url : visit.finalUrl;
       const finalUrl = redactor.url(shownUrl);
       ledger.put({
@@ -107,7 +107,7 @@ export class Outcomes {
         api: api ?? this.latest(entry).api,
         hasSignInForm: (visit.kind === 'page' && visit.reading.asksForSignIn) || undefined,
       });
-      this.admission.admit(linksOfVisit(visit, run.settings), {
+      this.admission.admit(linksOfVisit({ ...visit, exchanges: loaded }, run.settings), {
         url: shownUrl,
         depth: entry.depth,
       });

@@ -3,7 +3,15 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { LIMITS } from '../../lib/crawl/limits';
 import { type Routes, serve } from '../fixtures/server';
 import { type Extension, launchExtension } from './support/extension';
-import { capturedPaths, entryAt, linksTo, markupAt, NO_SURVEY, pathOf, redirectTo } from './support/results';
+import {
+  capturedPaths,
+  entryAt,
+  linksTo,
+  markupAt,
+  NO_SURVEY,
+  pathOf,
+  redirectTo,
+} from './support/results';
 
 let ext: Extension;
 beforeAll(async () => {
@@ -11,14 +19,17 @@ beforeAll(async () => {
 });
 afterAll(() => ext.close());
 
-const answer = (type: string, body: string | Buffer, status = 200, headers = {}) => (_, response) =>
-  response.writeHead(status, { 'content-type': type, ...headers }).end(body);
+const answer =
+  (type: string, body: string | Buffer, status = 200, headers = {}) =>
+  (_, response) =>
+    response.writeHead(status, { 'content-type': type, ...headers }).end(body);
 
 /** Whatever has no route under /to/ is a page without links. */
 async function crawl(routes: Routes, settings = {}, start = '/') {
   const site = await serve((request, response, body) => {
     const path = request.url.split('?')[0];
-    const route = routes[path] ?? (path.startsWith('/to/') ? 'A page' : answer('text/plain', 'No', 404));
+    const route =
+      routes[path] ?? (path.startsWith('/to/') ? 'A page' : answer('text/plain', 'No', 404));
     if (typeof route === 'function') return route(request, response, body);
     response.end(typeof route === 'string' ? route.replaceAll('ORIGIN', site.origin) : route);
   });
@@ -40,12 +51,21 @@ const SOURCES = {
     <template><a href=unused>A</a></template><a href="{{url}}">A</a><a href=/leaving>A</a>
     <script>window.open('/to/popup')</script>`,
     200,
-    { link: '</to/link-header>; rel="alternate", </look.css>; rel=preload; as=style', refresh: '600;url=/to/refresh-header' },
+    {
+      link: '</to/link-header>; rel="alternate", </look.css>; rel=preload; as=style',
+      refresh: '600;url=/to/refresh-header',
+    },
   ),
   '/leaving': `<script>location.replace('/to/script')</script>`,
   '/look.css': answer('text/css', '.unused { background: url(/to/css) }'),
-  '/map.svg': answer('image/svg+xml', '<svg xmlns="http://www.w3.org/2000/svg"><a href="/to/svg-file"/></svg>'),
-  '/app.webmanifest': answer('application/manifest+json', '{"start_url":"/to/start","shortcuts":[{"url":"to/shortcut"}]}'),
+  '/map.svg': answer(
+    'image/svg+xml',
+    '<svg xmlns="http://www.w3.org/2000/svg"><a href="/to/svg-file"/></svg>',
+  ),
+  '/app.webmanifest': answer(
+    'application/manifest+json',
+    '{"start_url":"/to/start","shortcuts":[{"url":"to/shortcut"}]}',
+  ),
   '/report.pdf': answer('application/pdf', '%PDF-1.4 report'),
 };
 
@@ -79,15 +99,24 @@ const OPENAPI = '{"openapi":"3.0.0","info":{"title":"A"},"paths":{}}';
 const APIS = {
   '/': linksTo(['/a', '/b', '/c', '/d', '/endpoint', '/openapi.json', '/swagger.html']),
   '/a': answer('application/json', OPENAPI),
-  '/b': answer('application/octet-stream', '# Ours\nswagger: "2.0"\ninfo:\n  title: B\npaths: {}\n'),
+  '/b': answer(
+    'application/octet-stream',
+    '# Ours\nswagger: "2.0"\ninfo:\n  title: B\npaths: {}\n',
+  ),
   '/c': answer('text/plain', 'type Item { id: ID }\ntype Query {\n  items: [Item]\n}\n'),
   '/d': answer('application/json', '{"data":{"__schema":{"types":[]}}}'),
-  '/endpoint': answer('application/json', '{"errors":[{"message":"Must provide query string."}]}', 400),
+  '/endpoint': answer(
+    'application/json',
+    '{"errors":[{"message":"Must provide query string."}]}',
+    400,
+  ),
   '/openapi.json': answer('application/json', '{"about":"openapi","swagger":true}'),
   '/swagger.html': `<pre>${OPENAPI}</pre>`,
 };
 const apisOf = ({ entries }) =>
-  Object.fromEntries(entries.flatMap(({ url, api, outcome }) => (api ? [[pathOf(url), `${api} ${outcome}`]] : [])));
+  Object.fromEntries(
+    entries.flatMap(({ url, api, outcome }) => (api ? [[pathOf(url), `${api} ${outcome}`]] : [])),
+  );
 
 describe.each([
   ['in tabs', { concurrency: 3 }],
@@ -106,7 +135,9 @@ describe.each([
       manifest: ['start', 'shortcut'],
       popup: ['popup'],
     };
-    const found = Object.values(expected).flat().map((name) => entryAt(result, `/to/${name}`));
+    const found = Object.values(expected)
+      .flat()
+      .map((name) => entryAt(result, `/to/${name}`));
     expect(found.map((entry) => `${entry?.source} ${entry?.outcome}`)).toEqual(
       Object.entries(expected).flatMap(([source, names]) => names.map(() => `${source} captured`)),
     );
@@ -128,7 +159,11 @@ describe.each([
     const gets = [`GET /to/find?${fields}&go=1&outside=1`, `GET /to/other?${fields}&outside=1`];
     expect(await sent('off')).toEqual([]);
     expect(await sent('get')).toEqual(gets);
-    expect(await sent('all')).toEqual([...gets, 'POST /to/parts Content\r\n2', 'POST /to/post n=1']);
+    expect(await sent('all')).toEqual([
+      ...gets,
+      'POST /to/parts Content\r\n2',
+      'POST /to/post n=1',
+    ]);
   });
 
   test('sitemaps are read through indexes, loops, gzip and text, each source by its own switch', async () => {
@@ -168,7 +203,12 @@ describe.each([
       },
       mode,
     );
-    expect(result.asked.sort()).toEqual(['/', '/ja', '/to/%D0%9C%D0%B8%D1%80?q=%CC%E8%F0', '/to/f?q=%CC%E8%F0']);
+    expect(result.asked.sort()).toEqual([
+      '/',
+      '/ja',
+      '/to/%D0%9C%D0%B8%D1%80?q=%CC%E8%F0',
+      '/to/f?q=%CC%E8%F0',
+    ]);
     expect(await markupAt(ext, result, '/')).toContain('>Мир</a>');
     expect(entryAt(result, '/ja')?.title).toBe('日本');
   });
@@ -177,11 +217,22 @@ describe.each([
     const result = await crawl(
       {
         '/': linksTo(['/loop', '/huge.bin', '/cut.bin']),
-        '/loop': (request, response) => redirectTo(`/loop?${request.url.length}x${'x'.repeat(request.url.length)}`)(request, response),
+        '/loop': (request, response) =>
+          redirectTo(`/loop?${request.url.length}x${'x'.repeat(request.url.length)}`)(
+            request,
+            response,
+          ),
         '/huge.bin': (_, response) =>
-          response.writeHead(200, { 'content-type': 'application/zip', 'content-length': LIMITS.bodyBytes + 1 }).write('PK'),
+          response
+            .writeHead(200, {
+              'content-type': 'application/zip',
+              'content-length': LIMITS.bodyBytes + 1,
+            })
+            .write('PK'),
         '/cut.bin': (_, response) =>
-          response.writeHead(200, { 'content-type': 'application/zip', 'content-length': 99 }).write('PK', () => response.destroy()),
+          response
+            .writeHead(200, { 'content-type': 'application/zip', 'content-length': 99 })
+            .write('PK', () => response.destroy()),
       },
       { ...mode, retries: 0 },
     );
@@ -198,11 +249,17 @@ test('a web page in place of robots.txt forbids nothing, and a sitemap that unpa
   };
   const result = await crawl(routes, { render: false, honorRobots: true });
   expect(capturedPaths(result)).toEqual(['/', '/to/a']);
-  expect(entryAt(result, '/sitemap.xml')).toMatchObject({ outcome: 'skipped', reason: 'too-large' });
+  expect(entryAt(result, '/sitemap.xml')).toMatchObject({
+    outcome: 'skipped',
+    reason: 'too-large',
+  });
 });
 
 test("robots.txt's crawl delay spaces the requests", async () => {
-  const routes = { '/': linksTo(['/to/a', '/to/b']), '/robots.txt': 'User-agent: *\nCrawl-delay: 0.4' };
+  const routes = {
+    '/': linksTo(['/to/a', '/to/b']),
+    '/robots.txt': 'User-agent: *\nCrawl-delay: 0.4',
+  };
   const { requests } = await crawl(routes, { ...NO_SURVEY, render: false, honorRobots: true });
   expect(requests.at(-1).at - requests[0].at).toBeGreaterThan(750);
 });
@@ -223,7 +280,14 @@ const APPLICATION = {
 
 test('hash routes are pages, a start URL may have one, and the APIs that scripts use are flagged', async () => {
   const result = await crawl(APPLICATION, NO_SURVEY, '/#/home');
-  expect(capturedPaths(result)).toEqual(['/#!/old', '/#/home', '/#/users?tab=2', '/#inbox/5', '/q', '/spec']);
+  expect(capturedPaths(result)).toEqual([
+    '/#!/old',
+    '/#/home',
+    '/#/users?tab=2',
+    '/#inbox/5',
+    '/q',
+    '/spec',
+  ]);
   expect(await markupAt(ext, result, '/#inbox/5')).toContain('At #inbox/5');
   expect(apisOf(result)).toEqual({ '/q': 'graphql captured', '/spec': 'openapi captured' });
 });
@@ -240,9 +304,17 @@ test('without rendering, pages and resources are fetched signed in, and only a s
   const { requests, responses, run } = await crawl(routes, mode);
   await other.close();
   expect(requests.slice(1).map(({ headers }) => headers.cookie)).toEqual(Array(3).fill('seen=yes'));
-  expect(responses.map(({ url }) => pathOf(url)).sort()).toEqual(['/', '/dot.png', '/inner', '/logo.png', '/look.css']);
+  expect(responses.map(({ url }) => pathOf(url)).sort()).toEqual([
+    '/',
+    '/dot.png',
+    '/inner',
+    '/logo.png',
+    '/look.css',
+  ]);
   expect(run.notices).toEqual([]);
 
   const shell = await crawl(APPLICATION, mode);
-  expect(shell.run.notices).toEqual([{ kind: 'hint', text: expect.stringContaining('need rendering') }]);
+  expect(shell.run.notices).toEqual([
+    { kind: 'hint', text: expect.stringContaining('need rendering') },
+  ]);
 });

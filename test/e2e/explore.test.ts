@@ -133,6 +133,17 @@ describe('exploring', () => {
     expect(plain.run.notices).toEqual([]);
   });
 
+  test("an editor's buttons are left after a few, and what they write is no version", async () => {
+    const keys = Object.fromEntries(
+      [...'abcdefghij'].map((key) => [key, `text.value += '${key}'; fetch('/typed')`]),
+    );
+    const site = await serve({ '/': `<textarea id=text></textarea>${buttons(keys)}` });
+    const { captures } = await ext.crawl(site.url(), EXPLORE);
+    await site.close();
+    expect(captures).toHaveLength(1);
+    expect(site.requests.filter(({ url }) => url === '/typed')).toHaveLength(3);
+  });
+
   test('a page whose controls never run out is left at a bound', async () => {
     const site = await serve({
       '/': `<script>
@@ -257,7 +268,7 @@ describe('writes while exploring', () => {
     expect(entryAt(result, '/logout')).toMatchObject({ reason: 'sign-out' });
     const log = await logOf(result);
     expect(log).toMatch(/Did not click "Sign out"/);
-    expect(log).toMatch(/worker-socket: .*cannot be stopped/);
+    expect(log).toMatch(/\/worker-socket: .*cannot be stopped/);
   });
 
   test('an allowed operation, URL or postback target goes through', async () => {

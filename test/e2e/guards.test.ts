@@ -68,7 +68,8 @@ describe.each([
     await site.close();
 
     expect(changesAt(site)).toEqual([]);
-    const reasonsOf = (paths: object) => Object.keys(paths).map((path) => [path, entryAt(result, path)?.reason]);
+    const reasonsOf = (paths: object) =>
+      Object.keys(paths).map((path) => [path, entryAt(result, path)?.reason]);
     expect(reasonsOf(SIGN_OUTS)).toEqual(Object.keys(SIGN_OUTS).map((path) => [path, 'sign-out']));
     expect(reasonsOf(COMMANDS)).toEqual(Object.keys(COMMANDS).map((path) => [path, 'command']));
     expect(entryAt(result, '/old')).toMatchObject({ outcome: 'skipped', reason: 'sign-out' });

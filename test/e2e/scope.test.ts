@@ -42,13 +42,28 @@ describe.each([
     expect(own.asked).toEqual(['app.example.test/']);
     expect(entryAt(own, '/cdn.test')).toMatchObject({ reason: 'out-of-scope' });
 
-    const wide = await crawl('app.example.test/', hosts, { subdomains: true, includeDomain: ['cdn.test'] });
-    expect(wide.sorted).toEqual(['app.example.test/', 'cdn.test/cdn.test', 'docs.example.test/docs.example.test']);
+    const wide = await crawl('app.example.test/', hosts, {
+      subdomains: true,
+      includeDomain: ['cdn.test'],
+    });
+    expect(wide.sorted).toEqual([
+      'app.example.test/',
+      'cdn.test/cdn.test',
+      'docs.example.test/docs.example.test',
+    ]);
   });
 
   test('the directory, exclusions, robots.txt and the depth each keep their URLs from the server', async () => {
     const routes = {
-      'localhost/app/': linksTo(['/application', 'old/1', 'a.zip', 'private/x', 'one', `${'a'.repeat(60)}!`, `l?${'x'.repeat(9000)}`]),
+      'localhost/app/': linksTo([
+        '/application',
+        'old/1',
+        'a.zip',
+        'private/x',
+        'one',
+        `${'a'.repeat(60)}!`,
+        `l?${'x'.repeat(9000)}`,
+      ]),
       'localhost/app/one': linksTo(['two']),
       'localhost/robots.txt': 'User-agent: *\nDisallow: /app/private',
     };
@@ -58,19 +73,35 @@ describe.each([
       honorRobots: true,
       depth: 1,
     });
-    expect(result.sorted).toEqual(['/app/', `/app/${'a'.repeat(60)}!`, '/app/one', '/robots.txt'].map((it) => `localhost${it}`));
-    expect(result.entries.flatMap(({ reason }) => reason ?? []).sort()).toEqual(
-      ['excluded', 'excluded', 'outside-directory', 'robots', 'too-deep', 'url-too-long'],
+    expect(result.sorted).toEqual(
+      ['/app/', `/app/${'a'.repeat(60)}!`, '/app/one', '/robots.txt'].map((it) => `localhost${it}`),
     );
+    expect(result.entries.flatMap(({ reason }) => reason ?? []).sort()).toEqual([
+      'excluded',
+      'excluded',
+      'outside-directory',
+      'robots',
+      'too-deep',
+      'url-too-long',
+    ]);
 
     const plain = await crawl('localhost/app/', routes);
     expect(capturedPaths(plain)).toEqual(
-      expect.arrayContaining(['/application', '/app/old/1', '/app/a.zip', '/app/private/x', '/app/two']),
+      expect.arrayContaining([
+        '/application',
+        '/app/old/1',
+        '/app/a.zip',
+        '/app/private/x',
+        '/app/two',
+      ]),
     );
   });
 
   test('the sites of a list are taken from the top, each with its own scope', async () => {
-    const routes = { 'one.test/': linksTo(['/a', '//two.test:PORT/stray']), 'two.test/': linksTo(['/b']) };
+    const routes = {
+      'one.test/': linksTo(['/a', '//two.test:PORT/stray']),
+      'two.test/': linksTo(['/b']),
+    };
     const { asked } = await crawl(['one.test/', 'two.test/'], routes);
     expect(asked).toEqual(['one.test/', 'one.test/a', 'two.test/', 'two.test/b']);
   });
@@ -91,8 +122,15 @@ describe.each([
 
   test('URLs arrive as written, and those that differ by tracking or session parameters once', async () => {
     const exact = ['/a%252Fb', '/list?k=1&k=2&k=1', '/q?x=%2520&y=a+b&z'];
-    const same = ['/p?id=1&utm_source=a', '/p?fbclid=b&id=1', '/p;jsessionid=C3?id=1', '/p?id=1#top'];
-    const routes = { '127.0.0.1/': linksTo([...exact, ...same].map((it) => it.replaceAll('&', '&amp;'))) };
+    const same = [
+      '/p?id=1&utm_source=a',
+      '/p?fbclid=b&id=1',
+      '/p;jsessionid=C3?id=1',
+      '/p?id=1#top',
+    ];
+    const routes = {
+      '127.0.0.1/': linksTo([...exact, ...same].map((it) => it.replaceAll('&', '&amp;'))),
+    };
     const { sorted } = await crawl('127.0.0.1/', routes);
     expect(sorted).toEqual(['/', ...exact, same[0]].map((it) => `127.0.0.1${it}`).sort());
   });

@@ -97,7 +97,8 @@ export class DebuggerTraffic implements Traffic {
   pending(): OpenRequest[] {
     return [...this.open.values()].map(({ sent, response, startedAt, answeredAt }) => ({
       url: sent.request.url,
-      kind: kindOf(sent.type),
+      // The end of a shared worker's script is reported to that worker alone, so none waits for it.
+      kind: sent.loaderId === '' && sent.type === 'Script' ? 'other' : kindOf(sent.type),
       startedAt,
       answeredAt,
       isTopDocument: this.isTopDocument(sent),

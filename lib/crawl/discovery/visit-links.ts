@@ -12,7 +12,7 @@ function isWanted({ source }: FoundLink, settings: DiscoverySettings): boolean {
 }
 
 function linksOfResources(exchanges: Exchange[]): FoundLink[] {
-  const loaded = new Set(exchanges.map(({ url }) => url));
+  const loaded = new Set(exchanges.filter((it) => it.mimeType !== 'text/html').map((it) => it.url));
   return exchanges
     .flatMap((exchange) => {
       if (exchange.status !== 200) return [];

@@ -136,6 +136,10 @@ export class Exploration {
   /** Takes in what the click did, and returns that as a text to compare with other pages'. */
   private async observe({ control, path }: Step): Promise<string> {
     const { findings, judge } = this;
+    if (this.page.hasEdited) {
+      this.services.shared.noteEdit(control);
+      return '';
+    }
     const sight = await this.page.look();
     this.visit.exchanges.push(...sight.exchanges);
     this.isSpent = findings.isElsewhere(sight.reading);

@@ -21,6 +21,8 @@ export interface Sight {
 
 /** A loaded page whose writes are blocked, so that it can be clicked. */
 export class HeldPage {
+  /** The latest click wrote into an editor. */
+  hasEdited = false;
   private lift?: () => Promise<void>;
 
   constructor(
@@ -44,7 +46,8 @@ export class HeldPage {
 
     const settling = new Settling(tab, this.habits);
     await settling.within(SETTLING_MS, AbortSignal.any([this.signal, tab.lost]));
-    const { opened, messaged } = await this.inTime(tab.callControls('takeAttempts', []));
+    const { opened, messaged, hasEdited } = await this.inTime(tab.callControls('takeAttempts', []));
+    this.hasEdited = hasEdited;
     // The judge has already seen the tab's navigations, and knows their methods.
     const others = [...tab.takeLinks().filter((it) => it.source !== 'script'), ...settling.opened];
     judge.links.push(

@@ -21,6 +21,8 @@ export interface Attempts {
   opened: string[];
   /** URLs of the sockets and workers that it would have sent messages to. */
   messaged: string[];
+  /** The latest click wrote into a text that the user would edit. */
+  hasEdited: boolean;
 }
 
 /** What the background can call in a crawled page's own world. Frames of its origin are included. */

@@ -68,7 +68,7 @@ function holdWindows({ opened }: Attempts): void {
  * the page's scripts run, since those may keep a reference to the original.
  */
 export function prepareHold(): Hold {
-  const attempts: Attempts = { opened: [], messaged: [] };
+  const attempts: Attempts = { opened: [], messaged: [], hasEdited: false };
   const sockets = new Set<WebSocket>();
   const sharedPorts = new WeakSet<object>();
   let allowed: string[] | undefined;

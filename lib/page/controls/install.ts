@@ -14,6 +14,17 @@ function frameCalls(): ControlCalls[] {
   });
 }
 
+function textOf(field: Element): string {
+  return field instanceof HTMLTextAreaElement ? field.value : field.innerHTML;
+}
+
+function editableTexts(): Map<Element, string> {
+  const fields = document.querySelectorAll(
+    'textarea, [contenteditable=true], [contenteditable=""]',
+  );
+  return new Map(Array.from(fields, (field) => [field, textOf(field)]));
+}
+
 /** Scripted events, because a trusted click would let the page take the user's focus. */
 function press(element: Element): void {
   element.scrollIntoView({ block: 'nearest', behavior: 'instant' });
@@ -46,14 +57,20 @@ export function installControls(isExploring: boolean): void {
       const [, index, inner = ''] = /^(\d+)>(.*)/s.exec(signature) ?? [];
       if (index) return frameCalls()[Number(index)]?.click(inner) ?? false;
       const [element] = [...find()].find(([, control]) => control.signature === signature) ?? [];
+      const before = editableTexts();
       if (element) press(element);
+      if (hold)
+        hold.attempts.hasEdited = [...before].some(([field, text]) => textOf(field) !== text);
       return element !== undefined;
     },
     hold: (allowed) =>
       frameCalls().reduce((sum, frame) => sum + frame.hold(allowed), hold?.begin(allowed) ?? 0),
     takeAttempts() {
       const all = [hold?.attempts, ...frameCalls().map((frame) => frame.takeAttempts())];
+      const hasEdited = all.some((it) => it?.hasEdited);
+      if (hold) hold.attempts.hasEdited = false;
       return {
+        hasEdited,
         opened: all.flatMap((it) => it?.opened.splice(0) ?? []),
         messaged: [...new Set(all.flatMap((it) => it?.messaged.splice(0) ?? []))],
       };
