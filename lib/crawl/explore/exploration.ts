@@ -37,7 +37,7 @@ export class Exploration {
   private readonly known = new Set<string>();
   private readonly idle = new Map<string, number>();
   private page: HeldPage;
-  /** A click has taken the page to another route. */
+  /** A click has taken the page to another route, or has altered its content. */
   private isSpent = false;
   clicks = 0;
 
@@ -138,6 +138,7 @@ export class Exploration {
     const { findings, judge } = this;
     if (this.page.hasEdited) {
       this.services.shared.noteEdit(control);
+      this.isSpent = true;
       return '';
     }
     const sight = await this.page.look();

@@ -40,7 +40,10 @@ function describe(element: Element): Control {
   const shape = [element.parentElement?.localName, element.localName, role].join(' ');
   return {
     signature: [shape, label.split('\n')[0], href, code.slice(0, 200)].join('|'),
-    shape: `${shape} ${element.classList[0] ?? ''} ${code.slice(0, 200)}`.replace(/\d+/g, '0'),
+    shape: `${shape} ${element.classList[0] ?? ''} ${code.slice(0, 200)}`.replace(
+      /\d+|'[^']*'|"[^"]*"/g,
+      '0',
+    ),
     label,
     marks: marksOf(element),
     code: code.slice(0, 500),
