@@ -1,3 +1,4 @@
+import { normalizeUrl } from '../crawl/identity';
 import type { FoundLink } from '../crawl/link';
 import type { MarkupElement } from '../crawl/markup/element';
 import { isSignIn } from '../crawl/markup/forms';
@@ -36,7 +37,7 @@ export function collectLinks(roots: Root[]): FoundLink[] {
     location.href,
     (written) => {
       resolver.setAttribute('href', written);
-      return (resolver as HTMLAnchorElement).href;
+      return normalizeUrl((resolver as HTMLAnchorElement).href);
     },
     (id) => roots.some((root) => root.getElementById(id)),
   );

@@ -7,7 +7,7 @@ export interface MarkupElement {
   getAttributeNames(): string[];
 }
 
-/** Makes a URL absolute as its document would, the query in the document's encoding. */
+/** `normalizeUrl` as the document would do it: by its base, the query in its encoding. */
 export type Resolve = (written: string) => string | undefined;
 
 export function attribute(element: MarkupElement, name: string): string {

@@ -1,5 +1,5 @@
 import { meaningOf } from '../guard/label';
-import { isHashRoute, normalizeUrl } from '../identity';
+import { isHashRoute } from '../identity';
 import type { FoundLink, LinkSource } from '../link';
 import { labelOf, marksOf, overridingMethod } from './describe';
 import { attribute, type MarkupElement, type Resolve } from './element';
@@ -67,10 +67,7 @@ export class LinkCollector {
   }
 
   addForm(form: MarkupElement, controls: MarkupElement[]): void {
-    for (const link of formLinks(form, controls, this.pageUrl, this.resolve)) {
-      const url = normalizeUrl(link.url);
-      if (url) this.keep({ ...link, url });
-    }
+    for (const link of formLinks(form, controls, this.pageUrl, this.resolve)) this.keep(link);
   }
 
   found(): FoundLink[] {
@@ -117,8 +114,10 @@ export class LinkCollector {
   private addUrl(written: string, source: LinkSource, control?: MarkupElement): void {
     if (written === '') return;
     if (!this.resolved.has(written)) {
-      const absolute = UNFILLED_TEMPLATE.test(written) ? undefined : this.resolve(written);
-      this.resolved.set(written, absolute && normalizeUrl(absolute));
+      this.resolved.set(
+        written,
+        UNFILLED_TEMPLATE.test(written) ? undefined : this.resolve(written),
+      );
     }
     const url = this.resolved.get(written);
     if (!url) return;
