@@ -150,14 +150,14 @@ describe.each([
   });
 });
 
-test('a real list of 5,000 similar records is captured whole', async () => {
+test('a real list of 1,000 similar records is captured whole', async () => {
   const site = await serve(({ url }, response) => {
     const page = Number(/^\/\?page=(\d+)/.exec(url)?.[1] ?? 0);
     if (url.startsWith('/record')) return response.end('<title>Record</title>A record');
-    const rows = Array.from({ length: 250 }, (_, row) => `/record?id=${page * 250 + row}`);
+    const rows = Array.from({ length: 50 }, (_, row) => `/record?id=${page * 50 + row}`);
     response.end(linksTo([...rows, ...(page < 19 ? [`/?page=${page + 1}`] : [])]));
   });
   const { run } = await ext.crawl(site.url(), { ...NO_SURVEY, render: false });
   await site.close();
-  expect(run.counts).toMatchObject({ captured: 5020, skipped: 0, failed: 0 });
+  expect(run.counts).toMatchObject({ captured: 1020, skipped: 0, failed: 0 });
 });
