@@ -26,7 +26,7 @@ const PAGES = {
     <button id=unhide onclick="note.hidden=false">Note</button><p id=note hidden>A note</p>
     <button id=ask onclick="dialog.show()">Ask</button><dialog id=dialog>Sure?</dialog>
     <button id=slow onclick="setTimeout(() => word.textContent='Approved', 700)">Slow</button>
-    <p id=word>Open</p><div id=host></div>
+    <p id=word>Open</p><div id=host></div><div id=box style="overflow:auto;height:9px"><p>Tall</p></div>
     <script>
       const root = host.attachShadow({ mode: 'closed' });
       root.innerHTML = '<button style="width:100%">Inner</button>';
@@ -84,7 +84,7 @@ test('a clock, a nonce and a spinner make no version, and A, B, A make two', asy
 test('each small change that the user makes to a large page is a version with a picture', async () => {
   const page = await ext.browser.newPage();
   await page.goto(server.url('/large'));
-  const width = () => page.evaluate(() => document.documentElement.clientWidth);
+  const width = () => page.$$eval('html, #box', (all) => all.map((it) => it.clientWidth));
   const widthBesideScrollbar = await width();
   const { saved, shows, stop } = await recordTab(ext, page);
   for (const control of ['#tab', '#unhide', '#host', '#slow', '#ask']) {
@@ -99,7 +99,7 @@ test('each small change that the user makes to a large page is a version with a 
   );
   expect(shown).toEqual([0, 0, 1, 2, 3, 4]);
   for (const { difference } of versions.slice(1)) expect(difference).toBeLessThan(0.5);
-  expect(await width()).toBe(widthBesideScrollbar);
+  expect(await width()).toEqual(widthBesideScrollbar);
   const pictures = await Promise.all(versions.map(({ screenshot }) => ext.body(screenshot)));
   const height = await page.evaluate(() => document.documentElement.scrollHeight);
   expect(PNG.sync.read(pictures[5]).height).toBeCloseTo(height, -1);

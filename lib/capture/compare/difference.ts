@@ -8,6 +8,9 @@ const SMALL_GAP = 300;
 /** Single tokens anchor prose; a table of few distinct values needs longer runs. */
 const ANCHOR_WIDTHS = [4, 32, 1];
 const FEW_EDITS = 12;
+const MOST_ALIGNED_ANYWAY = 5000;
+/** An alignment this many times the threshold is not searched further, and the page is kept. */
+const FAR_BEYOND = 10;
 const DEEPEST = 4;
 const GAP_STEPS = 50_000;
 const SETTLING_STEPS = 1_000_000;
@@ -99,13 +102,17 @@ export interface Comparison {
 export function compare(a: Int32Array, b: Int32Array, threshold: number): Comparison {
   const pair = trimmed(a, b);
   const size = pair[0].length + pair[1].length;
+  const fewest = fewestEdits(...pair);
+  // Pages that share so little are not worth aligning.
+  if (size > MOST_ALIGNED_ANYWAY && fewest >= Math.max(threshold, size / 3)) {
+    return { edits: estimatedEdits(pair), reaches: true };
+  }
   const alignment = new Alignment(GAP_STEPS + size);
   const edits = alignment.edits(...pair);
   if (alignment.isProven && edits < threshold) return { edits, reaches: false };
-  const fewest = fewestEdits(...pair);
   if (fewest >= threshold) return { edits: Math.max(edits, fewest), reaches: true };
   const steps = SETTLING_STEPS + size;
-  const canSettle = (fewest * fewest) / 2 < steps;
+  const canSettle = (fewest * fewest) / 2 < steps && edits < FAR_BEYOND * threshold;
   const exact = (canSettle ? searchEdits(pair, threshold - 1, steps) : undefined) ?? Infinity;
   if (exact < threshold) return { edits: exact, reaches: false };
   return { edits: Math.max(edits, threshold), reaches: true };

@@ -35,8 +35,10 @@ function showing(root: Root, secrets: string[]): Element[] {
 function restoreScrollbars(): void {
   const root = document.documentElement;
   const restyling = root.animate({ scrollbarColor: ['#000 #000', '#000 #000'] }, LONGEST_MS);
-  root.getBoundingClientRect();
+  // Styles alone, twice: a layout in between would make this a long task.
+  getComputedStyle(root).getPropertyValue('scrollbar-color');
   restyling.cancel();
+  getComputedStyle(root).getPropertyValue('scrollbar-color');
 }
 
 /**
