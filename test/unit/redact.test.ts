@@ -218,6 +218,22 @@ describe('responses', () => {
   });
 });
 
+test.each(['a;b=c', '; name="a"\r\n\r\n', '<input "', '<a "', '<script', 'token="', '://a:'])(
+  'a megabyte of %j is read to its end',
+  async (piece) => {
+    const noise = piece.repeat(1_000_000 / piece.length);
+    for (const start of ['', '--']) {
+      const parts = {
+        requestBody: bytes(`${start}${noise} ${TOKEN}`),
+        body: bytes(`${noise} ${TOKEN}`),
+      };
+      const stored = await redacted({ ...parts, mimeType: 'text/html' }, [TOKEN]);
+      for (const body of [stored.requestBody, stored.body])
+        expect(text(body).slice(-24)).toBe(standInFor(TOKEN));
+    }
+  },
+);
+
 describe('known values', () => {
   test('are found in each encoding', async () => {
     const secret = fc.string({ unit: 'grapheme', minLength: 4 }).map((it) => `Pw1-${it}-9z`);

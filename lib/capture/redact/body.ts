@@ -7,7 +7,7 @@ import { isServedSecret } from './values';
 const OPAQUE = /^(image\/(?!svg)|video\/|audio\/|font\/)|font-|zip|compressed|wasm|officedocument/;
 const JSON_START = /^\W{0,10}[{[]\s*["{[]/;
 const FORM = /^[^\s=&<{"]+=\S*\s*$/;
-const PART = /; name="([^"\r\n]*)"\r\n(?:[^\r\n]+\r\n){0,4}\r\n([\s\S]*?)(?=\r\n--)/g;
+const PART = /; name="([^"\r\n]*)"\r\n(?:[^\r\n]+\r\n){0,4}\r\n([\s\S]*?)(?=\r\n--|$)/g;
 const XML_FIELD = /<(?:[\w.-]+:)?([\w.-]+)(?:\s[^<>]*)?>([^<]+)(?=<\/)/g;
 /** An argument written into a GraphQL query, which itself stands in a JSON string. */
 const INLINE_ARGUMENT = /\b(\w{1,60}): ?\\"([^"\\]+)(?=\\")/g;

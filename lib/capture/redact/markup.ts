@@ -5,7 +5,7 @@ import { findInUrl } from './url';
 import { isCardNumber, isFormSecret, isServedSecret, looksRandom } from './values';
 
 const FIELD = /<(?:input|meta)\s(?:[^<>"']|"[^"]*"|'[^']*'){0,2000}>/gi;
-const ATTRIBUTE = /([^\s"'<>=/]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/g;
+const ATTRIBUTE = /(?<=[\s"'/])([^\s"'<>=/]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/g;
 /** `data-csrf="…"`, `csrfToken: '…'` and the like. The rest of the name is read on a match only. */
 const ASSIGNMENT =
   /(?:token|[cx]srf|secret|key|sectok|jwt|session_?id|password)(?:["']|&quot;)?\]?\s{0,3}[:=]\s{0,3}(?:["']|&quot;)(?:Bearer )?([\w%+/=.~:|-]{16,})(?=["']|&quot;)/gi;

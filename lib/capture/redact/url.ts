@@ -27,10 +27,11 @@ export function findInParameters(text: string, test: FieldTest, depth = 0): Find
   const findings: Finding[] = [];
   // An OAuth code may be short; what marks it is the company that it keeps.
   const isGrant = /(^|[?&#;])(state|session_state|grant_type|iss)=/.test(text);
+  const pathEnd = text.search(/[?&]|$/);
   for (const match of text.matchAll(PARAMETER)) {
     const [whole, name = '', parameter = ''] = match;
     const start = match.index + whole.length - parameter.length;
-    const isInPath = text[match.index - 1] === ';' && !/[?&]/.test(text.slice(0, match.index));
+    const isInPath = text[match.index - 1] === ';' && match.index <= pathEnd;
     const written = isInPath ? parameter.replace(/\/.*/, '') : parameter;
     // A plus is a space in a form, but itself in a token that was not encoded.
     const isSpaced = !looksLikeCredential(written) || written.includes('%');
