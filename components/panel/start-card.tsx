@@ -44,8 +44,10 @@ export function StartCard({ form, onStarted }: StartCardProps): VNode {
     !!run &&
     run.status !== 'cancelled' &&
     (urls.length === 0 ||
-      (urls.length === run.urls.length &&
-        [0, -1].every((end) => redactUrl(urls.at(end) ?? '') === run.urls.at(end))));
+      (urls.length === (run.urlCount ?? run.urls.length) &&
+        [0, run.urls.length - 1].every(
+          (end) => redactUrl(urls.at(end) ?? '') === run.urls.at(end),
+        )));
   const exportRun = isOfThisList
     ? () => send('export.start', { runId: run.id, format: 'csv', delivery: 'download' })
     : undefined;

@@ -2,6 +2,7 @@ import { packBody, sha256 } from '../store/bodies';
 import type { Database } from '../store/database';
 import { Ledger, type Parcel } from '../store/ledger';
 import type { Body, Hash } from '../store/records';
+import { bodiesOf } from '../store/run-queries';
 import type { Bytes, Exchange, ResourceKind } from './exchange';
 import { CACHE_PROBE_HEADER, headerValue } from './exchange';
 import { fetchMissing } from './missing-resources';
@@ -34,12 +35,11 @@ const isOfPage = ({ requestHeaders }: Exchange): boolean =>
 
 /** The path that every capture takes into the store: complete, redact, pack, commit. */
 export class Keeper {
-  private readonly storedBodies = new Set<Hash>();
-
   private constructor(
     readonly ledger: Ledger,
     readonly redactor: Redactor,
     private readonly responses: StoredResponses,
+    private readonly storedBodies: Set<Hash>,
     private readonly fetchResource: FetchResource,
   ) {}
 
@@ -53,6 +53,7 @@ export class Keeper {
       Ledger.open(db, runId),
       Redactor.load(db, runId, vault),
       StoredResponses.load(db, runId),
+      bodiesOf(db, runId).then((hashes) => new Set(hashes)),
     ]);
     return new Keeper(...parts, fetchResource);
   }

@@ -5,6 +5,11 @@ type Response = Parcel['responses'][number];
 
 interface Answer extends Reuse, Pick<Response, 'status' | 'shared'> {}
 
+/** An answer of the moment. A later one may bring the resource itself. */
+function mayPass(status: number): boolean {
+  return status === 401 || status === 429 || status >= 500;
+}
+
 /** Which responses a run already has, so that they are neither read, fetched nor stored again. */
 export class StoredResponses {
   /** By request: its latest answer. */
@@ -44,7 +49,7 @@ export class StoredResponses {
     }
     const answer = { url, body, status, shared };
     this.answers.set(request, answer);
-    if (method === 'GET' && !gap && status !== 206) this.whole.set(url, answer);
+    if (method === 'GET' && !gap && status !== 206 && !mayPass(status)) this.whole.set(url, answer);
     return true;
   }
 

@@ -8,6 +8,7 @@ import { LIMITS } from './limits';
 import type { FoundLink } from './link';
 import { compilePatterns } from './patterns';
 import { isOutsideScope, type Verdict } from './reasons';
+import { isSentOnce } from './retry';
 import { createScope } from './scope';
 
 /** Enough to show which domain to include, without storing every outward link of a large site. */
@@ -19,6 +20,17 @@ type Target = Pick<FoundLink, 'url' | 'post'>;
 export interface Origin {
   url?: string;
   depth: number;
+}
+
+interface Meeting {
+  depth: number;
+  label?: string;
+  isQueued: boolean;
+}
+
+/** Another label can still show that a queued URL is a command. */
+function teachesNothing({ label, marks }: FoundLink, depth: number, met?: Meeting): boolean {
+  return !!met && met.depth <= depth && (!met.isQueued || (label === met.label && !marks));
 }
 
 function rulesOf({ run }: RunContext, site: number) {
@@ -34,51 +46,60 @@ function rulesOf({ run }: RunContext, site: number) {
 export class Admission {
   private rules: ReturnType<typeof rulesOf>;
   private readonly outsideCounts = new Map<string, number>();
-  /** URLs, as pages spell them, that can teach nothing new. Most links of most pages are these. */
-  private readonly settled = new Map<string, number>();
+  /** How each URL, as pages spell it, was last met. Most links of most pages teach nothing new. */
+  private readonly met = new Map<string, Meeting>();
   private readonly usable = new Map<string, Target>();
-  /** Keys of pages that are captured under the URL that redirected to them. */
-  private readonly finalKeys = new Set<string>();
 
   constructor(
     private readonly context: RunContext,
     private readonly site: number,
-    private readonly onQueued: (entry: Entry) => void,
+    private readonly onQueued: (entry: Entry) => void = () => {},
   ) {
     this.rules = rulesOf(context, site);
-    for (const entry of context.keeper.ledger.all()) this.noteFinalKey(entry);
   }
 
   get scope(): ReturnType<typeof createScope> {
     return this.rules.scope;
   }
 
-  /** Takes up changed settings. A new exclusion drops what is queued. */
+  /** Takes up changed settings. */
   refresh(): void {
-    const { ledger } = this.context.keeper;
     this.rules = rulesOf(this.context, this.site);
-    for (const entry of ledger.all()) {
+  }
+
+  /** Widens the scope to where a start URL's redirect to https or to its www twin led. */
+  async addAlias(url: string): Promise<void> {
+    await this.context.change((run) => run.sites[this.site]?.aliases.push(new URL('/', url).href));
+    this.refresh();
+  }
+
+  dropExcluded(entries: Entry[]): void {
+    for (const entry of entries) {
       const verdict = entry.outcome === 'queued' && !entry.approved && this.exclusion(entry.url);
-      if (verdict) ledger.put({ ...entry, ...verdict, outcome: 'skipped' });
+      if (verdict) this.context.keeper.ledger.put({ ...entry, ...verdict, outcome: 'skipped' });
     }
   }
 
-  noteFinalKey({ outcome, finalKey }: Entry): void {
-    if (outcome === 'captured' && finalKey) this.finalKeys.add(finalKey);
+  queueAgain(keys: string[]): void {
+    const { ledger } = this.context.keeper;
+    for (const entry of keys.map((key) => ledger.get(key) as Entry)) {
+      if (entry.outcome !== 'queued' && !isSentOnce(entry)) this.onQueued(ledger.queueAgain(entry));
+    }
   }
 
-  isFinalKey(key: string): boolean {
-    return this.finalKeys.has(key);
+  /** Whether a page that is already showing may be kept. */
+  wants(url: string): boolean {
+    return !this.scope.check(url) && !this.exclusion(url);
   }
 
   admit(links: FoundLink[], origin: Origin): void {
     const depth = origin.depth + 1;
     const foundOn = origin.url && this.context.keeper.redactor.url(origin.url);
     for (const link of links) {
-      if (!link.post && (this.settled.get(link.url) ?? Number.POSITIVE_INFINITY) <= depth) continue;
+      if (!link.post && teachesNothing(link, depth, this.met.get(link.url))) continue;
       const entry = this.admitOne(link, depth, foundOn);
-      const isOpen = entry?.outcome === 'queued' || entry?.source === 'sitemap';
-      if (!link.post && !isOpen) this.settled.set(link.url, depth);
+      if (link.post || entry?.source === 'sitemap') continue;
+      this.met.set(link.url, { depth, label: link.label, isQueued: entry?.outcome === 'queued' });
     }
   }
 
@@ -124,7 +145,7 @@ export class Admission {
     const key = redactor.text(urlKey(url, link.post)).slice(0, LIMITS.urlLength);
     const known = ledger.get(key);
     if (known && !this.mayImprove(known, depth)) return this.reconsider(known, link, foundOn);
-    if (this.finalKeys.has(key)) return undefined;
+    if (ledger.finalKeys.has(key)) return undefined;
 
     const verdict = this.judge(link, depth);
     if (isOutsideScope(verdict?.reason) && (known || !this.isWorthListing(url))) return known;
@@ -166,10 +187,13 @@ export class Admission {
 
   /** A later link can show that a queued URL is a command, or that not only a sitemap knows it. */
   private reconsider(known: Entry, link: FoundLink, foundOn?: string): Entry {
-    const { ledger } = this.context.keeper;
+    const { ledger, redactor } = this.context.keeper;
     const isWaiting = known.outcome === 'queued' && !known.approved;
     const verdict = isWaiting && (link.label || link.marks) && this.rules.guard(link);
-    if (verdict) return ledger.put({ ...known, ...verdict, outcome: 'skipped' });
+    if (verdict) {
+      const detail = verdict.detail && redactor.text(verdict.detail);
+      return ledger.put({ ...known, ...verdict, detail, outcome: 'skipped' });
+    }
     if (known.source !== 'sitemap' || link.source === 'sitemap') return known;
     return ledger.put({ ...known, source: link.source, foundOn });
   }

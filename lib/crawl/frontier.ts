@@ -1,16 +1,27 @@
 import type { Ledger } from '../store/ledger';
 import type { Entry } from '../store/records';
 
+/** A set's first key is slow to reach once many were deleted, so one iterator is kept going. */
+class Level extends Set<string> {
+  private readonly cursor = this.values();
+
+  take(): string {
+    const key = this.cursor.next().value as string;
+    this.delete(key);
+    return key;
+  }
+}
+
 /** The order in which one site's queued entries are visited: by depth, then as they were found. */
 export class Frontier {
   /** By depth. Keys whose entries have changed since are passed over when their turn comes. */
-  private readonly levels: Set<string>[] = [];
+  private readonly levels: Level[] = [];
   private readonly claimed = new Map<string, number>();
   /** Sitemaps are still being read, and their entries are at depth 1. */
   isSurveying = false;
 
   constructor(
-    private readonly ledger: Pick<Ledger, 'get' | 'all'>,
+    private readonly ledger: Pick<Ledger, 'get' | 'ofSite'>,
     private readonly site: number,
   ) {
     this.reload();
@@ -22,12 +33,12 @@ export class Frontier {
   }
 
   reload(): void {
-    for (const entry of this.ledger.all()) this.offer(entry);
+    for (const entry of this.ledger.ofSite(this.site)) this.offer(entry);
   }
 
   offer({ key, depth, outcome, site }: Entry): void {
     if (outcome !== 'queued' || site !== this.site || this.claimed.has(key)) return;
-    this.levels[depth] ??= new Set();
+    this.levels[depth] ??= new Level();
     this.levels[depth].add(key);
   }
 
@@ -38,8 +49,9 @@ export class Frontier {
   claim(): Entry | undefined {
     const deepest = Math.min(this.isSurveying ? 0 : Infinity, ...this.claimed.values()) + 1;
     for (let depth = 0; depth < this.levels.length && depth <= deepest; depth += 1) {
-      for (const key of this.levels[depth] ?? []) {
-        this.levels[depth]?.delete(key);
+      const level = this.levels[depth];
+      while (level?.size) {
+        const key = level.take();
         const entry = this.ledger.get(key);
         if (entry?.outcome !== 'queued' || this.claimed.has(key)) continue;
         this.claimed.set(key, entry.depth);

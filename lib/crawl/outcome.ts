@@ -46,12 +46,18 @@ export class Outcomes {
 
   /** Captures a visit under its entry, or under the entry of the URL that it was sent to. */
   async captured(entry: Entry, visit: PageVisit | FileVisit): Promise<void> {
+    const { ledger } = this.context.keeper;
     const finalKey = this.keyOf(visit.finalUrl);
     const isRedirected = finalKey !== entry.key && !entry.post;
-    const other = isRedirected ? this.context.keeper.ledger.get(finalKey) : undefined;
+    const other = isRedirected ? ledger.get(finalKey) : undefined;
     const isListed = other?.outcome === 'captured' || other?.outcome === 'queued';
-    if (isRedirected && (isListed || this.admission.isFinalKey(finalKey))) {
+    if (isRedirected && (isListed || ledger.finalKeys.has(finalKey))) {
       const { finalUrl } = visit;
+      // A redirect is no further step away, so this may be the page's shortest path.
+      if (other?.outcome === 'queued') {
+        const origin = { url: entry.foundOn, depth: entry.depth - 1 };
+        this.admission.admit([{ url: finalUrl, source: 'redirect' }], origin);
+      }
       // The hops are kept, so that the old address still leads to the page in a replay.
       const hops = this.ownExchanges(visit).filter(({ status }) => status >= 300 && status < 400);
       await this.context.keeper.keep([{ exchanges: hops }]);
@@ -61,7 +67,7 @@ export class Outcomes {
       visit.kind === 'page' && !entry.post ? this.keyOf(visit.reading.url) : finalKey;
     const alias = isRedirected ? finalKey : shownKey;
     const aliased = { ...entry, finalKey: alias === entry.key || entry.post ? undefined : alias };
-    if (isRedirected) this.admission.noteFinalKey({ ...aliased, outcome: 'captured' });
+    if (isRedirected) ledger.finalKeys.add(finalKey);
     await this.keep(aliased, visit);
   }
 

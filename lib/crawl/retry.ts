@@ -10,13 +10,13 @@ const WORTH_RETRYING: Reason[] = [
   'capture-error',
 ];
 /** Tries that a server gets by asking for patience, on top of the setting. */
-const PATIENT_TRIES = 4;
+export const PATIENT_TRIES = 4;
 const LONGEST_BACK_OFF_MS = 3_600_000;
 const FIRST_BACK_OFF_MS = 1000;
 
 /** How long the server asked to be left alone, when it did. */
 export function backOffMs(
-  { status, retryAfter }: MissedVisit,
+  { status, retryAfter }: Pick<MissedVisit, 'status' | 'retryAfter'>,
   tries: number,
   now: number,
 ): number | undefined {
@@ -28,19 +28,18 @@ export function backOffMs(
   return status === 429 ? FIRST_BACK_OFF_MS * 2 ** Math.min(tries - 1, 6) : undefined;
 }
 
+/** A POST, or a command that the user approved, may have its effect even when its visit fails. */
+export function isSentOnce({ post, approved }: Pick<Entry, 'post' | 'approved'>): boolean {
+  return post !== undefined || approved === 'command';
+}
+
 /** `entry.tries` counts the try that just missed. */
 export function shouldRetry(
   entry: Pick<Entry, 'tries' | 'post' | 'approved'>,
   miss: MissedVisit,
   retries: number,
 ): boolean {
-  // An approved command may have had its effect, just as a POST may.
-  if (
-    entry.post ||
-    entry.approved ||
-    miss.kind === 'skipped' ||
-    !WORTH_RETRYING.includes(miss.reason)
-  )
+  if (isSentOnce(entry) || miss.kind === 'skipped' || !WORTH_RETRYING.includes(miss.reason))
     return false;
   const isAskedToWait = backOffMs(miss, entry.tries, 0) !== undefined;
   return entry.tries <= retries + (isAskedToWait ? PATIENT_TRIES : 0);

@@ -1,80 +1,130 @@
-import { pageText } from '../capture/compare/page-text';
 import type { Entry } from '../store/records';
-import type { Visit } from './visit';
+import { isSentOnce } from './retry';
+import {
+  type Arrival,
+  destinationOf,
+  isRefused,
+  isWall,
+  SIGN_ON_WORDS,
+  textOfSignInPage,
+} from './sign-in-page';
 
-export const SIGN_ON_WORDS =
-  /log[-_ ]?[io]n\b|sign[-_ ]?[io]n\b|\bsso\b|oauth|authori[sz]e|saml|openid|\bauth\b|\bcas\b/i;
-/** A page with more text than this has a sign-in box beside its content, and is not one itself. */
-const LONGEST_SIGN_IN_TEXT = 3000;
+/** Redirects to one place are checked at this many, and then each time that they have doubled. */
+const FIRST_CHECKED_REDIRECT = 3;
 
 /** `wall`: this URL needs a sign-in. `lost`: so does one that needed none before. */
 export type Access = 'open' | 'wall' | 'lost';
 
-export interface Arrival {
-  key: string;
-  visit: Visit;
-  isRedirected: boolean;
-  isInScope: boolean;
+/** The entries that were redirected to one destination. */
+interface Fellows {
+  keys: string[];
+  /** This many of them came before a check that found the sign-in good. */
+  cleared: number;
+  isSignIn?: boolean;
 }
 
-function isWall({ visit, isRedirected, isInScope }: Arrival): boolean {
-  const asks = visit.kind === 'page' && visit.reading.asksForSignIn;
-  const isSignOn = SIGN_ON_WORDS.test(visit.finalUrl ?? '');
-  if (visit.status === 401 || (asks && visit.status === 403)) return true;
-  if (visit.kind !== 'page' || !isRedirected) return false;
-  if (!isInScope) return asks || isSignOn;
-  return asks && (isSignOn || textOfSignInPage(visit) !== undefined);
+/** Loading it again must be harmless, which what the user did by hand need not be. */
+function mayBeWitness(entry: Entry): boolean {
+  return !isSentOnce(entry) && entry.source !== 'recorded' && entry.source !== 'form';
 }
 
-function textOfSignInPage(visit: Visit): string | undefined {
-  if (visit.kind !== 'page' || !visit.reading.asksForSignIn) return undefined;
-  const text = pageText(visit.reading.snapshot);
-  return text.length <= LONGEST_SIGN_IN_TEXT ? text : undefined;
-}
-
-/** Tells a sign-in that has expired from a page that merely has, or needs, a sign-in form. */
+/**
+ * Tells a sign-in that has expired from a page that merely has, or needs, a sign-in form. When a
+ * visit gives cause, a witness is loaded again: a page lately captured without any such sign.
+ */
 export class SignInWatch {
-  /** A page lately captured without any sign-in form. */
-  private witness?: string;
-  private check?: { startedAt: number; isLost: Promise<boolean> };
+  /** `destination`: where it was redirected to when it was captured. */
+  private witness?: { key: string; destination?: string };
+  private lastCheck?: { arrivals: number; again: Promise<Arrival> };
+  private arrivals = 0;
   private readonly signInPages = new Map<string, string>();
+  private readonly redirects = new Map<string, Fellows>();
+  private readonly distrusted = new Set<string>();
 
-  constructor(earlier: Entry[]) {
-    const isOpenPage = ({ outcome, post, approved, title, hasSignInForm }: Entry): boolean =>
-      outcome === 'captured' && title !== undefined && !post && !approved && !hasSignInForm;
-    this.witness = earlier.findLast(isOpenPage)?.key;
+  /** `distrust` gets the entries that had been taken at face value when the sign-in was gone. */
+  constructor(
+    earlier: Entry[],
+    private readonly distrust: (keys: string[]) => void,
+  ) {
+    const isOpenPage = ({ outcome, title, hasSignInForm, finalKey }: Entry): boolean =>
+      outcome === 'captured' && title !== undefined && !hasSignInForm && !finalKey;
+    const entry = earlier.findLast((it) => isOpenPage(it) && mayBeWitness(it));
+    this.witness = entry && { key: entry.key };
   }
 
   /** `revisit` loads the page with that key again. */
   async judge(arrival: Arrival, revisit: (key: string) => Promise<Arrival>): Promise<Access> {
     const { key, visit } = arrival;
-    const arrivedAt = Date.now();
-    const text = textOfSignInPage(visit);
-    // Some applications show one sign-in page at every URL, with no redirect.
-    if (text !== undefined && !this.signInPages.has(text)) this.signInPages.set(text, key);
-    const isRepeat =
-      text !== undefined && this.signInPages.get(text) !== key && !SIGN_ON_WORDS.test(key);
-    const isWalled = isWall(arrival) || isRepeat;
-    if (!isWalled && text === undefined && visit.status !== 403) return 'open';
-
     const { witness } = this;
-    if (witness === undefined) return isWalled ? 'wall' : 'open';
-    if (!this.check || this.check.startedAt < arrivedAt) {
-      const isLost = revisit(witness).then(
-        (again) =>
-          isWall(again) ||
-          textOfSignInPage(again.visit) !== undefined ||
-          again.visit.status === 403,
-      );
-      this.check = { startedAt: arrivedAt, isLost };
+    const number = ++this.arrivals;
+    this.distrusted.delete(key);
+    const text = textOfSignInPage(visit);
+    const isWalled = isWall(arrival) || this.isRepeat(key, text);
+    const isDiverted = this.isDiverted(arrival);
+    const access = isWalled ? 'wall' : 'open';
+    const givesCause = isWalled || isDiverted || text !== undefined || isRefused(visit);
+    if (!givesCause || witness === undefined) return access;
+
+    if (!this.lastCheck || this.lastCheck.arrivals < number)
+      this.lastCheck = { arrivals: this.arrivals, again: revisit(witness.key) };
+    const destination = destinationOf(arrival);
+    const fellows = this.redirects.get(destination);
+    const count = fellows?.keys.length ?? 0;
+    const again = await this.lastCheck.again;
+    const isAlsoDiverted =
+      again.isRedirected &&
+      destinationOf(again) === destination &&
+      destination !== witness.destination;
+    const isLost =
+      isWall(again) ||
+      textOfSignInPage(again.visit) !== undefined ||
+      isRefused(again.visit) ||
+      (arrival.isRedirected && isAlsoDiverted);
+    if (!isLost) {
+      if (fellows) fellows.cleared = count;
+      return access;
     }
-    if (await this.check.isLost) return 'lost';
-    return isWalled ? 'wall' : 'open';
+    if (fellows && arrival.isRedirected) {
+      const keys = fellows.keys.splice(fellows.cleared);
+      fellows.isSignIn = true;
+      for (const fellow of keys) this.distrusted.add(fellow);
+      this.distrust(keys);
+    }
+    return 'lost';
   }
 
-  /** A POST, or a command that the user approved, must not be sent again. */
-  noteCaptured({ key, post, approved }: Entry, visit: Visit): void {
-    if (visit.kind !== 'page' || visit.reading.asksForSignIn || post || approved) return;
-    this.witness = key;
+  /** The sign-in may have been found gone while this entry's outcome was being written. */
+  noteConcluded(key: string): void {
+    if (this.distrusted.has(key)) this.distrust([key]);
+  }
+
+  /** A redirect may have led to an unrecognised sign-in, so that page serves only for want of another. */
+  noteOpen(entry: Entry, arrival: Arrival): void {
+    const { visit, isRedirected } = arrival;
+    if (visit.kind !== 'page' || visit.reading.asksForSignIn || isRefused(visit)) return;
+    if (!mayBeWitness(entry) || (isRedirected && this.witness)) return;
+    this.witness = {
+      key: entry.key,
+      destination: isRedirected ? destinationOf(arrival) : undefined,
+    };
+  }
+
+  /** Some applications show one sign-in page at every URL, with no redirect. */
+  private isRepeat(key: string, text: string | undefined): boolean {
+    if (text === undefined) return false;
+    if (!this.signInPages.has(text)) this.signInPages.set(text, key);
+    return this.signInPages.get(text) !== key && !SIGN_ON_WORDS.test(key);
+  }
+
+  /** A sign-in page may have no password field and any name, but all roads lead to it. */
+  private isDiverted(arrival: Arrival): boolean {
+    if (!arrival.isRedirected) return false;
+    const destination = destinationOf(arrival);
+    const fellows = this.redirects.get(destination) ?? { keys: [], cleared: 0 };
+    this.redirects.set(destination, fellows);
+    const count = fellows.keys.push(arrival.key);
+    const isNamed = SIGN_ON_WORDS.test(destination) && !SIGN_ON_WORDS.test(arrival.key);
+    if (isNamed || fellows.isSignIn) return true;
+    return count >= Math.max(FIRST_CHECKED_REDIRECT, fellows.cleared * 2);
   }
 }

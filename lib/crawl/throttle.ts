@@ -1,6 +1,7 @@
 /** Of a host's six HTTP/1.1 connections, those that open streams may take. */
 const CONNECTIONS_FOR_STREAMS = 3;
 const VISITS_ALONE_AFTER_A_CLASH = 10;
+const VISITS_ALONE_AFTER_A_REFUSAL = 3;
 
 export interface Observation {
   /** How many visits were in flight when it began, itself included. */
@@ -43,6 +44,13 @@ export class Throttle {
 
   limitTo(width: number): void {
     this.limit = Math.min(this.limit, width);
+  }
+
+  /** The server asked for a pause. All at once again would only bring the next. */
+  observeRefusal(): void {
+    this.allowed = 1;
+    this.hasNarrowed = true;
+    this.visitsAlone = Math.max(this.visitsAlone, VISITS_ALONE_AFTER_A_REFUSAL);
   }
 
   /** Two tabs wanted to refresh one token. Each time that recurs, it takes longer to widen. */

@@ -8,7 +8,7 @@ import { createFetchVisitor } from './fetch/visitor';
 import { createGuard } from './guard/guard';
 import { mayCarryCredentials } from './own-requests';
 import { createScope } from './scope';
-import { SIGN_ON_WORDS } from './sign-in-watch';
+import { SIGN_ON_WORDS } from './sign-in-page';
 import { Habits } from './tabs/habits';
 import { InPlaceVisitor } from './tabs/in-place-visitor';
 import { RefreshTurns } from './tabs/refresh-turns';

@@ -29,6 +29,7 @@ export function describeRun(context: ExportContext, problems: string[]): Record<
     status,
     manual: run.manual,
     urls: run.urls.map((url) => redactUrl(url)),
+    urlCount: run.urlCount,
     settings: { ...run.settings, layout },
     createdAt: isoOf(run.createdAt),
     startedAt: isoOf(run.startedAt),

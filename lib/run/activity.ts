@@ -23,6 +23,8 @@ export interface RunContext {
   log(level: LogLine['level'], text: string): void;
   /** Changes the run, in the store and here. */
   update(change: Partial<Run>): Promise<void>;
+  /** The same, for a change that depends on what is there. */
+  change(change: (run: Run) => void): Promise<void>;
   /** Adds a notice, unless the run has it already. */
   notify(notice: Notice): Promise<void>;
   /** Shows the run as Needs you until the returned function is called. */

@@ -1,9 +1,14 @@
 import type { Keeper } from '../capture/keeper';
+import { redactUrl } from '../capture/redact/url';
 import type { Database } from '../store/database';
 import type { LogLine, Notice, Run } from '../store/records';
 import { writeLog } from '../store/run-queries';
-import type { Activity, RunContext } from './activity';
+import type { Activity, Ending, RunContext } from './activity';
 import { changeRun, move } from './run-record';
+
+const QUOTED_URL = /https?:\/\/\S*[^\s.,:)]/g;
+/** A long list can give a hint for each of its sites. The log has those that are not shown. */
+const MOST_HINTS = 20;
 
 /** The supervisor's hold on the one run that is under way. */
 export class Engagement implements RunContext {
@@ -14,6 +19,12 @@ export class Engagement implements RunContext {
   readonly aborted = this.aborting.signal;
   readonly tabSetups: RunContext['tabSetups'] = [];
   activity?: Activity;
+  hasBegun = false;
+  private begin = (): void => {};
+  /** Resolves when it gets its activity. */
+  readonly begun = new Promise<void>((resolve) => {
+    this.begin = resolve;
+  });
   /** Set before the activity starts. */
   keeper!: Keeper;
 
@@ -21,6 +32,22 @@ export class Engagement implements RunContext {
     readonly db: Database,
     public run: Run,
   ) {}
+
+  /** Its activity is at work, and not on its way out. */
+  get isActive(): boolean {
+    return this.activity !== undefined && !this.winding.aborted;
+  }
+
+  async perform(activity: Activity): Promise<Ending> {
+    this.activity = activity;
+    this.hasBegun = true;
+    this.begin();
+    try {
+      return await activity.perform();
+    } finally {
+      this.activity = undefined;
+    }
+  }
 
   windDown(): void {
     this.windingDown.abort();
@@ -40,20 +67,30 @@ export class Engagement implements RunContext {
     return this.change((run) => Object.assign(run, change));
   }
 
+  /** For a sentence, which may quote addresses as a page or an error had them. */
+  redact(text: string): string {
+    const redactor = this.keeper?.redactor;
+    const safe = text.replace(QUOTED_URL, (url) => redactor?.url(url) ?? redactUrl(url));
+    return redactor?.text(safe) ?? safe;
+  }
+
   log(level: LogLine['level'], text: string): void {
     if (this.aborted.aborted) return;
     // A full disk is reported by the commit that meets it.
-    writeLog(this.db, this.run.id, level, this.keeper.redactor.text(text)).catch(() => {});
+    writeLog(this.db, this.run.id, level, this.redact(text)).catch(() => {});
   }
 
   async notify(given: Notice): Promise<void> {
-    const notice = { ...given, text: this.keeper.redactor.text(given.text) };
+    const notice = { ...given, text: this.redact(given.text) };
     const isKnown = ({ notices }: Run): boolean => notices.some(({ text }) => text === notice.text);
-    if (!isKnown(this.run)) await this.change((run) => isKnown(run) || run.notices.push(notice));
+    if (isKnown(this.run)) return;
+    if (notice.kind === 'hint' && this.run.notices.length >= MOST_HINTS)
+      return this.log('warning', notice.text);
+    await this.change((run) => isKnown(run) || run.notices.push(notice));
   }
 
   needUser(given: Notice): () => void {
-    const notice = { ...given, text: this.keeper.redactor.text(given.text) };
+    const notice = { ...given, text: this.redact(given.text) };
     this.needs += 1;
     this.log('warning', notice.text);
     void this.change((run) => {

@@ -1,9 +1,10 @@
+import type { Reason } from '../crawl/reasons';
 import { InputError } from '../protocol/input-error';
 import type { Handlers } from '../protocol/messages';
 import { parseSettings } from '../settings/parse';
 import type { Settings } from '../settings/table';
 import type { Database } from '../store/database';
-import { Ledger } from '../store/ledger';
+import type { Ledger } from '../store/ledger';
 import type { Entry, Run } from '../store/records';
 import { createRun, type Versions } from './new-run';
 import { changeRun, getRun, move } from './run-record';
@@ -12,11 +13,21 @@ import type { Supervisor } from './supervisor';
 
 type RunHandlers = Pick<Handlers, Extract<keyof Handlers, `run.${string}`>>;
 
-/** An entry that is queued again is no longer judged by the guard: the user has asked for it. */
-function queuedAgain(entry: Entry): Entry {
-  const approved = entry.approved || (entry.outcome === 'skipped' && entry.reason !== 'stopped');
-  const { reason: _reason, detail: _detail, status: _status, ...rest } = entry;
-  return { ...rest, outcome: 'queued', tries: 0, approved };
+/** Reasons that are the verdict of a rule, which asking for the URL lifts. */
+const APPROVALS: Partial<Record<Reason, Entry['approved']>> = {
+  'sign-out': 'command',
+  command: 'command',
+  'post-form': 'command',
+  excluded: 'page',
+  robots: 'page',
+  trap: 'page',
+  'too-deep': 'page',
+};
+
+function queueAgain(ledger: Ledger, entry: Entry): void {
+  const approved = entry.approved ?? (entry.reason && APPROVALS[entry.reason]);
+  // A POST that was under way when the run was stopped must stay known as sent.
+  ledger.queueAgain(entry, { approved, tries: entry.reason === 'stopped' ? entry.tries : 0 });
 }
 
 export function runHandlers(db: Database, supervisor: Supervisor, versions: Versions): RunHandlers {
@@ -34,16 +45,13 @@ export function runHandlers(db: Database, supervisor: Supervisor, versions: Vers
     return engagement.run;
   }
 
-  async function requeue(runId: string, isChosen: (entry: Entry) => boolean): Promise<void> {
-    await supervisor.settled(runId);
-    const engagement = supervisor.engagementOf(runId);
-    const ledger = engagement?.activity ? engagement.keeper.ledger : await Ledger.open(db, runId);
-    for (const entry of ledger.all()) {
-      const isOver = entry.outcome === 'failed' || entry.outcome === 'skipped';
-      if (isOver && isChosen(entry)) ledger.put(queuedAgain(entry));
-    }
-    engagement?.activity?.refresh();
-    await ledger.commit();
+  function requeue(runId: string, isChosen: (entry: Entry) => boolean): Promise<void> {
+    return supervisor.changeEntries(runId, (ledger) => {
+      for (const entry of ledger.all()) {
+        const isOver = entry.outcome === 'failed' || entry.outcome === 'skipped';
+        if (isOver && isChosen(entry)) queueAgain(ledger, entry);
+      }
+    });
   }
 
   async function wait(runId: string, change: Partial<Run>): Promise<Run> {

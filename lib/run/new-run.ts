@@ -11,6 +11,18 @@ import { readPrivate } from '../store/run-queries';
 
 export type Versions = Pick<Run, 'draglineVersion' | 'browserVersion'>;
 
+const LISTED_URLS = 200;
+
+/** The first start URL at each origin, which is all that the site's scope depends on. */
+function homesOf({ startUrls }: Site): string[] {
+  const homes = new Map<string, string>();
+  for (const url of startUrls) {
+    const { origin } = new URL(url);
+    if (!homes.has(origin)) homes.set(origin, url);
+  }
+  return [...homes.values()];
+}
+
 /** Sorts by time, and is short enough to type. */
 function newRunId(now: Date): string {
   const time = now
@@ -36,7 +48,8 @@ export async function createRun(
     id: newRunId(now),
     workflowId: request.workflowId,
     name: request.name || new URL(first).host,
-    urls: urls.map(redactUrl),
+    urls: urls.slice(0, LISTED_URLS).map(redactUrl),
+    ...(urls.length > LISTED_URLS && { urlCount: urls.length }),
     manual: request.manual ?? false,
     settings,
     formats: request.formats ?? [],
@@ -44,7 +57,7 @@ export async function createRun(
     upload: request.upload,
     status: 'waiting',
     unattended: request.unattended ?? false,
-    sites: sites.map((site) => ({ ...site, startUrls: site.startUrls.map(redactUrl) })),
+    sites: sites.map((site) => ({ ...site, startUrls: homesOf(site).map(redactUrl) })),
     site: 0,
     counts: noCounts(),
     notices: [],
@@ -52,17 +65,23 @@ export async function createRun(
     ...versions,
   };
   const { tabId, proxyPassword } = request;
-  const privateValues = Object.entries({ sites, tabId, proxyPassword })
+  const startUrls = sites.map((site) => site.startUrls);
+  const list = { runId: run.id, urls: startUrls.map((ofSite) => ofSite.map(redactUrl)) };
+  const privateValues = Object.entries({ startUrls, tabId, proxyPassword })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => ({ owner: run.id, name, value }));
-  await db.transaction('rw', db.runs, db.privateValues, () =>
-    Promise.all([db.runs.add(run), db.privateValues.bulkAdd(privateValues)]),
+  await db.transaction('rw', db.runs, db.startLists, db.privateValues, () =>
+    Promise.all([
+      db.runs.add(run),
+      db.startLists.add(list),
+      db.privateValues.bulkAdd(privateValues),
+    ]),
   );
   return run;
 }
 
 /** Each site's start URLs as they were given, with any credentials and tokens. */
 export async function usableStartUrls(db: Database, run: Run): Promise<string[][]> {
-  const sites = (await readPrivate<Site[]>(db, run.id, 'sites')) ?? run.sites;
-  return sites.map(({ startUrls }) => startUrls);
+  const given = await readPrivate<string[][]>(db, run.id, 'startUrls');
+  return given ?? (await db.startLists.get(run.id))?.urls ?? [];
 }

@@ -5,7 +5,8 @@ import type { Notice, Run } from '../store/records';
 import { privateValuesOf, writeLog } from '../store/run-queries';
 import type { Activity, Ending, RunContext } from './activity';
 import { Engagement } from './engagement';
-import { changeRun, getRun, move } from './run-record';
+import { type Deliver, finishRun } from './finish';
+import { changeRun, move } from './run-record';
 import { canMove, type RunStatus } from './status';
 
 /** What the supervisor needs from the rest of the extension. */
@@ -14,7 +15,7 @@ export interface Services {
   createActivity(context: RunContext): Activity;
   /** Each holds something for as long as a run is under way, and returns what lets it go. */
   holds: ((context: RunContext) => Promise<() => Promise<void> | void>)[];
-  deliver(run: Run, options: { onUploading(): Promise<void>; signal: AbortSignal }): Promise<void>;
+  deliver: Deliver;
   keepAlive(work: Promise<void>): Promise<void>;
   /** Removes what a run has outside the store's tables. */
   discardBeside(runId: string): Promise<void>;
@@ -34,10 +35,19 @@ function isDiskFull(error: unknown): boolean {
   return [name, inner?.name].includes('QuotaExceededError');
 }
 
+interface Work {
+  engagement: Engagement;
+  /** Resolves when it has an activity, or is done without one. */
+  begun: Promise<unknown>;
+  done: Promise<void>;
+}
+
 /** Takes runs through their statuses, one at a time. All that it knows is in the store. */
 export class Supervisor {
-  private current?: { engagement: Engagement; done: Promise<void> };
-  private advancing: Promise<void> = Promise.resolve();
+  /** The run under way, and any that was stopped while it waited and is finishing beside it. */
+  private readonly work = new Map<string, Work>();
+  private current?: Engagement;
+  private turn: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly db: Database,
@@ -45,47 +55,53 @@ export class Supervisor {
   ) {}
 
   engagementOf(runId: string): Engagement | undefined {
-    return this.current?.engagement.run.id === runId ? this.current.engagement : undefined;
+    return this.work.get(runId)?.engagement;
   }
 
   /** The run under way, if there is one. */
   get engagement(): Engagement | undefined {
-    return this.current?.engagement;
+    return this.current;
   }
 
   /** Starts the oldest run that has work to do, unless one is under way. */
   advance(): Promise<void> {
-    this.advancing = this.advancing.then(async () => {
-      if (this.current) return;
-      const runs = await this.db.runs.orderBy('createdAt').toArray();
+    return this.inTurn(async () => {
+      const statuses = [...FINISHING, ...UNDER_WAY, 'waiting'];
+      const due = await this.db.runs.where('status').anyOf(statuses).sortBy('createdAt');
+      const runs = due.filter(({ id }) => !this.work.has(id));
+      // These have no tabs, and need not wait behind another run.
+      for (const run of runs) if (FINISHING.includes(run.status)) this.engage(run);
       const run =
-        runs.find(({ status }) => FINISHING.includes(status) || UNDER_WAY.includes(status)) ??
+        runs.find(({ status }) => UNDER_WAY.includes(status)) ??
         runs.find(({ status }) => status === 'waiting');
-      if (!run) return;
-      const engagement = new Engagement(this.db, run);
-      const done = this.services.keepAlive(this.conduct(engagement)).finally(() => {
-        this.current = undefined;
-      });
-      this.current = { engagement, done };
-      // When not even the failure could be stored, starting again would only spin.
-      done.then(() => this.advance(), console.error);
+      if (run) this.current ??= this.engage(run);
     });
-    return this.advancing;
   }
 
   async pause(runId: string): Promise<void> {
-    await changeRun(this.db, runId, (run) => move(run, 'paused'));
+    await changeRun(this.db, runId, (run) => run.status === 'paused' || move(run, 'paused'));
     this.engagementOf(runId)?.windDown();
   }
 
   async stop(runId: string): Promise<void> {
-    await changeRun(this.db, runId, (run) => move(run, 'stopping'));
-    await this.advancing;
-    const engagement = this.engagementOf(runId);
-    if (engagement) engagement.windDown();
-    // It has no tabs to wait for, and should not wait behind another run.
-    else if (this.current) void this.finish(new Engagement(this.db, await getRun(this.db, runId)));
-    else await this.advance();
+    await changeRun(this.db, runId, (run) => run.status === 'stopping' || move(run, 'stopping'));
+    await this.advance();
+    this.engagementOf(runId)?.windDown();
+  }
+
+  /** Changes a run's entries through its one ledger: that of its activity, if it has one. */
+  async changeEntries(runId: string, change: (ledger: Ledger) => void): Promise<void> {
+    const obstacle = await this.inTurn(async () => {
+      const work = this.work.get(runId);
+      if (work && !work.engagement.isActive)
+        return { over: work.engagement.hasBegun ? work.done : work.begun };
+      const ledger = work?.engagement.keeper.ledger ?? (await Ledger.open(this.db, runId));
+      change(ledger);
+      work?.engagement.activity?.refresh();
+      await ledger.commit();
+      return undefined;
+    });
+    if (obstacle) await obstacle.over.then(() => this.changeEntries(runId, change));
   }
 
   /** Ends a run at once and discards what it captured. Its record stays. */
@@ -107,9 +123,9 @@ export class Supervisor {
 
   /** The run is marked first, so that a restart can finish what was begun. */
   async discard(runId: string): Promise<void> {
-    await this.advancing;
+    await this.turn;
     this.engagementOf(runId)?.abort();
-    if (this.engagementOf(runId)) await this.current?.done;
+    await this.work.get(runId)?.done;
     await this.services.discardBeside(runId);
     await deleteContents(this.db, runId);
     if ((await this.db.runs.get(runId))?.discarding === 'record') await this.db.runs.delete(runId);
@@ -119,13 +135,33 @@ export class Supervisor {
 
   /** Resolves when the run has no activity, or one that is not on its way out. */
   async settled(runId: string): Promise<void> {
-    if (this.engagementOf(runId)?.winding.aborted) await this.current?.done;
+    if (this.engagementOf(runId)?.winding.aborted) await this.work.get(runId)?.done;
+  }
+
+  private inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
+    const result = this.turn.then(step);
+    this.turn = result.catch(() => {});
+    return result;
+  }
+
+  private engage(run: Run): Engagement {
+    const engagement = new Engagement(this.db, run);
+    const done = this.services
+      .keepAlive(this.conduct(engagement))
+      .finally(() => {
+        this.work.delete(run.id);
+        if (this.current === engagement) this.current = undefined;
+      })
+      // When not even the failure could be stored, starting again would only spin.
+      .then(() => void this.advance(), console.error);
+    this.work.set(run.id, { engagement, done, begun: Promise.race([engagement.begun, done]) });
+    return engagement;
   }
 
   private async conduct(engagement: Engagement): Promise<void> {
     const ending = await this.capture(engagement).catch(
       (error: Error): Notice =>
-        isDiskFull(error) ? DISK_FULL : { kind: 'error', text: error.message },
+        isDiskFull(error) ? DISK_FULL : { kind: 'error', text: engagement.redact(error.message) },
     );
     await engagement.change((run) => {
       run.notices = run.notices.filter(({ tabId }) => tabId === undefined);
@@ -137,7 +173,7 @@ export class Supervisor {
     const { run, winding } = engagement;
     if (typeof ending === 'object' && !winding.aborted)
       await writeLog(this.db, run.id, 'error', ending.text);
-    if (FINISHING.includes(run.status)) await this.finish(engagement);
+    if (FINISHING.includes(run.status)) await finishRun(engagement, this.services.deliver);
     if (run.status === 'failed') await privateValuesOf(this.db, run.id).delete();
   }
 
@@ -153,42 +189,10 @@ export class Supervisor {
         if (run.status === 'starting' || run.status === 'needs-you') move(run, 'running');
       });
       if (engagement.run.status !== 'running') return 'ended';
-      engagement.activity = this.services.createActivity(engagement);
-      return await engagement.activity.perform();
+      return await engagement.perform(this.services.createActivity(engagement));
     } finally {
-      engagement.activity = undefined;
       for (const release of releases.reverse()) await release();
-      await engagement.keeper.redactor.settle();
+      if (!engagement.aborted.aborted) await engagement.keeper.redactor.settle();
     }
   }
-
-  private async finish(engagement: Engagement): Promise<void> {
-    const { db } = this;
-    const advanceTo = (status: RunStatus): Promise<void> =>
-      engagement.change((run) => canMove(run.status, status) && move(run, status));
-
-    if (engagement.run.status === 'stopping') await skipQueued(db, engagement.run.id);
-    await advanceTo('finishing');
-    const { run, aborted } = engagement;
-    // A run that met its page limit can be resumed, and needs its queued URLs whole for that.
-    if (run.counts.queued === 0) await privateValuesOf(db, run.id).delete();
-    await this.services
-      .deliver(run, { onUploading: () => advanceTo('uploading'), signal: aborted })
-      .catch((error: Error) =>
-        engagement.change(({ notices }) => notices.push({ kind: 'error', text: error.message })),
-      );
-    // Retrying one page of a stopped run does not complete it.
-    const left = db.entries.where({ runId: run.id, reason: 'stopped' });
-    const wasStopped = run.stopRequested || (await left.count()) > 0;
-    const isEmptyFailure = run.counts.captured === 0 && run.counts.failed > 0;
-    await advanceTo(wasStopped ? 'stopped' : isEmptyFailure ? 'failed' : 'complete');
-  }
-}
-
-async function skipQueued(db: Database, runId: string): Promise<void> {
-  const ledger = await Ledger.open(db, runId);
-  for (const entry of ledger.all()) {
-    if (entry.outcome === 'queued') ledger.put({ ...entry, outcome: 'skipped', reason: 'stopped' });
-  }
-  await ledger.commit();
 }

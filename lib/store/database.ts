@@ -10,6 +10,7 @@ import type {
   LogLine,
   PrivateValue,
   Run,
+  StartList,
   StoredResponse,
   Workflow,
 } from './records';
@@ -17,6 +18,7 @@ import type {
 export class Database extends Dexie {
   declare workflows: Table<Workflow, string>;
   declare runs: Table<Run, string>;
+  declare startLists: Table<StartList, string>;
   declare entries: Table<Entry, [runId: string, key: string]>;
   declare captures: EntityTable<Capture, 'id'>;
   declare responses: EntityTable<StoredResponse, 'id'>;
@@ -34,6 +36,7 @@ export class Database extends Dexie {
     this.version(1).stores({
       workflows: 'id',
       runs: 'id, createdAt, status',
+      startLists: 'runId',
       entries: '[runId+key], [runId+outcome+order], [runId+reason]',
       captures: '++id, runId, [runId+key]',
       responses: '++id, runId, [runId+url]',

@@ -1,7 +1,7 @@
 import { forgetIndexed } from '../library/search/forget';
 import type { Database } from './database';
 import type { Hash } from './records';
-import { entriesOf, privateValuesOf, startingWith } from './run-queries';
+import { bodiesOf, entriesOf, privateValuesOf } from './run-queries';
 
 const BODIES_AT_ONCE = 2000;
 
@@ -18,9 +18,10 @@ export function releaseBodies(db: Database, runId: string, hashes: Hash[]): Prom
 export async function deleteContents(db: Database, runId: string): Promise<void> {
   await db.transaction(
     'rw',
-    [db.entries, db.captures, db.responses, db.log, db.privateValues],
+    [db.startLists, db.entries, db.captures, db.responses, db.log, db.privateValues],
     () =>
       Promise.all([
+        db.startLists.delete(runId),
         entriesOf(db, runId).delete(),
         db.captures.where({ runId }).delete(),
         db.responses.where({ runId }).delete(),
@@ -29,8 +30,7 @@ export async function deleteContents(db: Database, runId: string): Promise<void>
       ]),
   );
   await forgetIndexed(db, runId);
-  const uses = db.bodyUses.where('[runId+hash]').between(...startingWith(runId));
-  const hashes = (await uses.primaryKeys()).map(([, hash]) => hash);
+  const hashes = await bodiesOf(db, runId);
   for (let start = 0; start < hashes.length; start += BODIES_AT_ONCE) {
     await releaseBodies(db, runId, hashes.slice(start, start + BODIES_AT_ONCE));
   }

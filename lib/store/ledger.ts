@@ -19,6 +19,8 @@ export function noCounts(): Counts {
   return { queued: 0, captured: 0, skipped: 0, failed: 0, versions: 0, bytes: 0 };
 }
 
+const PLACES_FOR_A_SITE = 2 ** 32;
+
 interface Batch {
   entries: Map<string, Entry>;
   parcels: Parcel[];
@@ -39,8 +41,11 @@ export class Ledger {
   private written: Promise<void> = Promise.resolve();
   private next?: Promise<void>;
   private nextOrder = 0;
+  private readonly sites: { keys: Set<string>; queued: number }[] = [];
   /** How many entries are captured. */
   captured = 0;
+  /** Keys of pages that are captured under the URL that redirected to them. */
+  readonly finalKeys = new Set<string>();
 
   private constructor(
     private readonly db: Database,
@@ -49,9 +54,9 @@ export class Ledger {
     private readonly versions: Map<string, number>,
     private lastCaptureId: number,
   ) {
-    for (const { order, outcome } of entries.values()) {
-      this.nextOrder = Math.max(this.nextOrder, order + 1);
-      if (outcome === 'captured') this.captured += 1;
+    for (const entry of entries.values()) {
+      this.nextOrder = Math.max(this.nextOrder, (entry.order % PLACES_FOR_A_SITE) + 1);
+      this.index(entry);
     }
   }
 
@@ -73,21 +78,38 @@ export class Ledger {
     return this.entries.get(key);
   }
 
-  /** In order of discovery. */
   all(): Entry[] {
     return [...this.entries.values()];
+  }
+
+  ofSite(site: number): Entry[] {
+    return Array.from(this.sites[site]?.keys ?? [], (key) => this.entries.get(key) as Entry);
+  }
+
+  hasQueued(site: number): boolean {
+    return (this.sites[site]?.queued ?? 0) > 0;
   }
 
   /** Adds an entry, or replaces the one with its key and takes that one's place in the order. */
   put(fields: Omit<Entry, 'runId' | 'order'>): Entry {
     const before = this.entries.get(fields.key);
-    const entry = { ...fields, runId: this.runId, order: before?.order ?? this.nextOrder++ };
+    const order =
+      before?.site === fields.site
+        ? before.order
+        : fields.site * PLACES_FOR_A_SITE + this.nextOrder++;
+    const entry = { ...fields, runId: this.runId, order };
     if (before && !isOutsideScope(before.reason)) this.batch.counts[before.outcome] -= 1;
     if (!isOutsideScope(entry.reason)) this.batch.counts[entry.outcome] += 1;
-    this.captured += Number(entry.outcome === 'captured') - Number(before?.outcome === 'captured');
+    this.index(entry, before);
     this.entries.set(entry.key, entry);
     this.batch.entries.set(entry.key, entry);
     return entry;
+  }
+
+  /** Queues an entry again, without what its last visit showed. */
+  queueAgain(entry: Entry, change: Partial<Entry> = {}): Entry {
+    const { reason: _r, detail: _d, status: _s, finalUrl: _u, finalKey: _k, ...rest } = entry;
+    return this.put({ ...rest, outcome: 'queued', tries: 0, ...change });
   }
 
   putPrivate(name: string, value: unknown): void {
@@ -113,6 +135,19 @@ export class Ledger {
       return this.written;
     });
     return this.next;
+  }
+
+  private index(entry: Entry, before?: Entry): void {
+    const site = this.sites[entry.site] ?? { keys: new Set(), queued: 0 };
+    const former = before && this.sites[before.site];
+    this.sites[entry.site] = site;
+    if (former !== site) former?.keys.delete(entry.key);
+    if (former && before.outcome === 'queued') former.queued -= 1;
+    site.keys.add(entry.key);
+    if (entry.outcome === 'queued') site.queued += 1;
+    this.captured += Number(entry.outcome === 'captured') - Number(before?.outcome === 'captured');
+    if (before?.outcome === 'captured' && before.finalKey) this.finalKeys.delete(before.finalKey);
+    if (entry.outcome === 'captured' && entry.finalKey) this.finalKeys.add(entry.finalKey);
   }
 
   private write({ entries, parcels, privateValues, counts }: Batch): Promise<void> {

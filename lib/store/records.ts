@@ -53,6 +53,7 @@ export interface Schedule {
 
 /** Start URLs that share one scope. */
 export interface Site {
+  /** In a run, only the first at each origin. Its `StartList` has them all. */
   startUrls: string[];
   /** Where a start URL's redirect to https or to its www twin led. */
   aliases: string[];
@@ -73,8 +74,11 @@ export interface Notice {
   tabId?: number;
 }
 
+/** Rewritten with every commit, so it holds only the head of a long list of `urls`. */
 export interface Run extends RunPlan {
   id: string;
+  /** How long the list is, when `urls` is only its head. */
+  urlCount?: number;
   workflowId?: string;
   status: RunStatus;
   /** Stop was pressed, so the run ends as Stopped. */
@@ -94,6 +98,12 @@ export interface Run extends RunPlan {
   browserVersion: string;
 }
 
+/** A run's start URLs, redacted, by site. */
+export interface StartList {
+  runId: string;
+  urls: string[][];
+}
+
 /** One URL of a run: its place in the queue, and then how it ended. */
 export interface Entry {
   runId: string;
@@ -103,7 +113,7 @@ export interface Entry {
   post?: PostBody;
   /** Redaction changed its URL or body, so the usable ones are in the private store. */
   hasPrivateTarget?: boolean;
-  /** Order of discovery. */
+  /** By site, and then as they were found. */
   order: number;
   site: number;
   depth: number;
@@ -112,8 +122,8 @@ export interface Entry {
   outcome: Outcome;
   reason?: Reason;
   detail?: string;
-  /** The user lifted the guard for it. */
-  approved?: boolean;
+  /** The user lifted the rule that had skipped it. A command is sent only once for each approval. */
+  approved?: 'page' | 'command';
   tries: number;
   /** The debugger was taken off its tab during a visit. */
   lostControl?: boolean;

@@ -1,6 +1,6 @@
 import { type Collection, Dexie } from 'dexie';
 import type { Database } from './database';
-import type { Entry, LogLine, PrivateValue } from './records';
+import type { Entry, Hash, LogLine, PrivateValue } from './records';
 
 /** The range of a compound key that starts with `first`. */
 export function startingWith(first: string): [lower: unknown[], upper: unknown[]] {
@@ -12,6 +12,12 @@ export function startingWith(first: string): [lower: unknown[], upper: unknown[]
 
 export function entriesOf(db: Database, runId: string): Collection<Entry, [string, string]> {
   return db.entries.where('[runId+key]').between(...startingWith(runId));
+}
+
+/** The bodies that a run has a claim on. */
+export async function bodiesOf(db: Database, runId: string): Promise<Hash[]> {
+  const uses = db.bodyUses.where('[runId+hash]').between(...startingWith(runId));
+  return (await uses.primaryKeys()).map(([, hash]) => hash);
 }
 
 export function privateValuesOf(

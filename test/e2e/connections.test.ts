@@ -242,6 +242,7 @@ describe('pages that reach for the desktop', () => {
   const RUDE = {
     '/mail': script(`location = 'mailto:someone@example.test'`),
     '/print': script('print()'),
+    '/closes': script('close()'),
     '/opens': script(`open('/popup')`),
     '/targets': script(
       `Object.assign(document.createElement('a'), { href: '/popup', target: '_blank' }).click()`,
@@ -283,6 +284,16 @@ describe('pages that reach for the desktop', () => {
     expect(await ext.page.evaluate(() => globalThis.activations)).toBe(0);
     expect(await webTabs(ext)).toHaveLength(tabsBefore.length);
     expect(readdirSync(downloadPath)).toEqual([]);
+  });
+
+  test('a dialog is left to the user only when there is one, and does not hold up Stop', async () => {
+    site = await serve({ '/': script(`alert('Hello')`) });
+    const settings = { ...NO_SURVEY, closeDialogs: false };
+    expect(capturedPaths(await ext.crawl(site.url('/'), settings))).toEqual(['/']);
+    const { id } = await ext.send('run.start', { urls: [site.url('/')], settings });
+    await ext.waitForRun(id, ({ status }) => status === 'needs-you');
+    await ext.send('run.stop', { runId: id });
+    expect((await ext.waitForRun(id)).run).toMatchObject({ status: 'stopped', notices: [] });
   });
 
   test('a dialog that is left to the user stops the clock until it is answered', async () => {

@@ -76,6 +76,17 @@ describe('a sign-in', () => {
     expect(JSON.stringify([result, await ext.table('log')])).not.toContain(PASSWORD);
   });
 
+  test('that is made in another tab counts when the user continues', async () => {
+    site = await serveSignedIn(content);
+    const runId = await start();
+    await promptedPage(runId);
+    const { page } = await openOwnTab('/');
+    await signIn(page);
+    await page.close();
+    await ext.send('run.resume', { runId });
+    expect(capturedPaths(await ext.waitForRun(runId))).toEqual(['/', ...PAGES]);
+  });
+
   test('that expires mid-run is asked for again, and the pages that met it are retried', async () => {
     let served = 0;
     site = await serveSignedIn((request, response) => {

@@ -36,7 +36,11 @@ export async function openConnection(run: Run, accounts: Accounts): Promise<Conn
   }
 
   try {
-    if (proxy) await setProxy(proxy, run.urls);
+    if (proxy)
+      await setProxy(
+        proxy,
+        run.sites.flatMap(({ startUrls }) => startUrls),
+      );
     if (userAgent !== undefined) await setWorkerAgent(userAgent);
   } catch (error) {
     await close();

@@ -32,15 +32,14 @@ export class InPlaceVisitor implements Visitor {
     const tab = await this.borrowed.tab;
     const signal = AbortSignal.any([given, tab.lost]);
     try {
-      const visit = request.post
-        ? undefined
-        : await orAbort(this.route(tab, request, signal), signal);
-      return visit ?? (await this.background.visit(request, given));
+      const visit = !request.post && (await orAbort(this.route(tab, request, signal), signal));
+      if (visit) return visit;
     } catch (error) {
       given.throwIfAborted();
       if (tab.lost.aborted) throw new TabLost('detached');
       return { kind: 'failed', reason: 'capture-error', detail: (error as Error).message };
     }
+    return this.background.visit(request, given);
   }
 
   async close(): Promise<void> {

@@ -2,6 +2,7 @@ import type { CrawlTab } from '../../browser/tab';
 import type { FormKind } from '../../page/prompt/forms';
 import type { PromptAnswer } from '../../page/prompt/prompt';
 import type { RunContext } from '../../run/activity';
+import { SIGN_ON_WORDS } from '../sign-in-page';
 import type { PageVisit } from '../visit';
 import { orAbort, sleep } from '../wait';
 import { collect } from './collect';
@@ -23,7 +24,13 @@ export interface Question {
   /** The forms to ask about. A sign-in may have none that can be recognised. */
   forms: string[];
   isSignIn: boolean;
-  isInScope(url: string): boolean;
+  /** Whether the URL is on the site, as opposed to its sign-on server. */
+  hasHost(url: string): boolean;
+}
+
+/** The user went on. `behind` is where to, if that is a page worth keeping. */
+export interface Reply {
+  behind?: PageVisit;
 }
 
 /** Stops at forms for the user: one at a time, and each form once in a crawl. */
@@ -55,8 +62,8 @@ export class Prompter {
     this.givenAnswer = 'continue';
   }
 
-  /** Resolves with the page that the user went on to, or with nothing when they declined. */
-  ask(question: Question, signal: AbortSignal): Promise<PageVisit | undefined> {
+  /** Resolves with nothing when the user declined. */
+  ask(question: Question, signal: AbortSignal): Promise<Reply | undefined> {
     const asking = this.turn.then(() =>
       this.canAsk ? this.converse(question, signal) : undefined,
     );
@@ -64,12 +71,14 @@ export class Prompter {
     return asking;
   }
 
-  private async converse(question: Question, given: AbortSignal): Promise<PageVisit | undefined> {
+  private async converse(question: Question, given: AbortSignal): Promise<Reply | undefined> {
     const { tab, url, isSignIn } = question;
     const signal = AbortSignal.any([given, tab.lost]);
-    signal.throwIfAborted();
+    given.throwIfAborted();
     this.givenAnswer = undefined;
-    const sendBack = await tab.showToUser();
+    // Its tab may have been closed while another question was open.
+    const sendBack = await tab.showToUser().catch(() => undefined);
+    if (!sendBack) return undefined;
     const met = this.context.needUser({
       kind: isSignIn ? 'sign-in' : 'prompt',
       text: isSignIn ? `Sign in to go on to ${url}.` : `A form waits for you on ${url}.`,
@@ -80,7 +89,9 @@ export class Prompter {
       this.isSilenced ||= answer === 'never';
       if (answer === 'continue') await tab.callFrames('submitEditedForm', []).catch(() => {});
       await tab.callFrames('endPrompt', []).catch(() => {});
-      return answer === 'continue' ? await this.pageBehind(question, signal) : undefined;
+      return answer === 'continue'
+        ? { behind: await this.pageBehind(question, signal) }
+        : undefined;
     } catch (error) {
       // Closing the tab is a way to decline.
       if (tab.lost.aborted && !given.aborted) return undefined;
@@ -92,7 +103,7 @@ export class Prompter {
   }
 
   private async awaitAnswer(question: Question, signal: AbortSignal): Promise<PromptAnswer> {
-    const { tab, forms, isSignIn, isInScope } = question;
+    const { tab, forms, isSignIn, hasHost } = question;
     const first = await tab.landed();
     let secrets: string[] = [];
     let hasSeenForm = false;
@@ -120,8 +131,9 @@ export class Prompter {
         hasSeenForm ||= hasForm;
         if (!isSignIn && (hasMoved || states.some(({ isSubmitted }) => isSubmitted)))
           return 'continue';
-        const isBack =
-          report?.isLoaded && !hasForm && (hasMoved || hasSeenForm) && isInScope(landing.url);
+        // A sign-in without a password field may take several pages, and only its address shows that.
+        const isPast = hasSeenForm || (hasMoved && !SIGN_ON_WORDS.test(landing.url));
+        const isBack = report?.isLoaded && !hasForm && isPast && hasHost(landing.url);
         looksWithoutForm = isBack && !(await this.asksForCode(tab)) ? looksWithoutForm + 1 : 0;
         if (looksWithoutForm >= LOOKS_WITHOUT_FORM) return 'continue';
         await sleep(LOOK_INTERVAL_MS, signal);
@@ -145,11 +157,15 @@ export class Prompter {
     await sleep(LOOK_INTERVAL_MS, signal);
     const settling = new Settling(tab, new Habits());
     await settling.within(timeout * 1000, signal);
-    const visit =
-      settling.landing && (await orAbort(collect(tab, settling.landing, settling), signal));
+    const { landing } = settling;
+    if (!landing) return undefined;
+    // The user may be leaving this page too, which is no reason to end the run.
+    const reading = collect(tab, landing, settling).catch(() => undefined);
+    const visit = await orAbort(reading, signal);
     if (visit?.kind !== 'page') return undefined;
-    if (!isSignIn) return visit;
     this.context.keeper.redactor.learn({ exchanges: visit.exchanges });
+    if (visit.status >= 400 || (isSignIn && visit.reading.asksForSignIn)) return undefined;
+    if (!isSignIn) return visit;
     return { ...visit, exchanges: visit.exchanges.filter(({ method }) => method === 'GET') };
   }
 }

@@ -19,6 +19,7 @@ const RESPONSE_MS = 5000;
 const READING_MS = 90_000;
 const LOSS_REPORT_MS = 500;
 const PARK_AFTER_MS = 1000;
+const TRIES_TO_OPEN = 3;
 
 /** What the tabs of one site's crawl share. */
 export interface TabServices {
@@ -34,7 +35,8 @@ interface Current {
   url: string;
   deadline: Deadline;
   refresh: ReturnType<RefreshTurns['begin']>;
-  clash: AbortController;
+  /** Calls the visit off, to be made again. */
+  recall: AbortController;
 }
 
 /** Visits pages in one reused tab, and replaces the tab when a page has ruined it. */
@@ -55,7 +57,7 @@ export class TabVisitor implements Visitor {
       this.visits >= PAGES_FOR_A_TAB || this.storage !== this.services.session.storage;
     if (this.tab && (isStale || this.tab.lost.aborted)) await this.close();
     // Its own stream could take the last connection that the next page needs.
-    if (this.connectionsHeld > 0) await this.tab?.park();
+    if (this.connectionsHeld > 0) await this.park();
     this.connectionsHeld = 0;
     this.opening ??= this.open();
     this.tab = await this.opening;
@@ -69,11 +71,11 @@ export class TabVisitor implements Visitor {
       url: request.url,
       deadline: new Deadline((timeout + timeoutDelay) * 1000),
       refresh: this.services.refreshTurns.begin(),
-      clash: new AbortController(),
+      recall: new AbortController(),
     };
     this.current = current;
     this.visits += 1;
-    const cut = AbortSignal.any([signal, tab.lost, current.clash.signal]);
+    const cut = AbortSignal.any([signal, tab.lost, current.recall.signal]);
     try {
       return await this.load(tab, request, current.deadline, cut);
     } catch (error) {
@@ -97,8 +99,7 @@ export class TabVisitor implements Visitor {
 
   /** A page that is left open goes on polling, and may hold connections that others need. */
   rest(): void {
-    const park = (): unknown => this.tab?.park().catch(() => this.close());
-    this.parking = setTimeout(park, this.connectionsHeld > 0 ? 0 : PARK_AFTER_MS);
+    this.parking = setTimeout(() => this.park(), this.connectionsHeld > 0 ? 0 : PARK_AFTER_MS);
   }
 
   async shareSession(): Promise<void> {
@@ -123,12 +124,27 @@ export class TabVisitor implements Visitor {
     await (await opening?.catch(() => undefined))?.close();
   }
 
-  private async open(): Promise<CrawlTab> {
+  private async park(): Promise<void> {
+    await this.tab?.park().catch(() => this.close());
+  }
+
+  /** The user may close a tab as it opens, and the browser opens none while one is being dragged. */
+  private async open(triesLeft = TRIES_TO_OPEN): Promise<CrawlTab> {
+    try {
+      return await this.openOnce();
+    } catch (error) {
+      if (triesLeft === 1) throw new TabLost('refused', (error as Error).message);
+      await sleep(LOSS_REPORT_MS, this.services.context.winding);
+      return this.open(triesLeft - 1);
+    }
+  }
+
+  private async openOnce(): Promise<CrawlTab> {
     const { context, openTab, session } = this.services;
     this.storage = session.storage;
     const tab = await openTab({
       probe: {
-        closeDialogs: context.run.settings.closeDialogs,
+        closeDialogs: context.run.settings.closeDialogs || context.run.unattended,
         explore: context.run.settings.explore,
         sessionStorage: this.storage,
       },
@@ -151,19 +167,22 @@ export class TabVisitor implements Visitor {
     if (!current) return !this.tab?.isWithUser() && refreshesToken(request);
     if (!current.refresh.mustHold(request)) return false;
     services.throttle.observeClash();
-    current.clash.abort(new VisitAgain());
+    current.recall.abort(new VisitAgain());
     return true;
   }
 
+  /** The page's clock stands still meanwhile, so Pause and Stop cannot wait for the page. */
   private waitForDialog(tab: CrawlTab): () => void {
-    const goOn = this.current?.deadline.hold();
-    const text = `A dialog waits for your answer on ${this.current?.url ?? 'a page'}.`;
-    const met = this.services.context.needUser({ kind: 'prompt', text, tabId: tab.id });
-    tab.lost.addEventListener('abort', met);
-    return () => {
-      goOn?.();
-      met();
-    };
+    const { current } = this;
+    const { context } = this.services;
+    const goOn = current?.deadline.hold();
+    const text = `A dialog waits for your answer on ${current?.url ?? 'a page'}.`;
+    const met = context.needUser({ kind: 'prompt', text, tabId: tab.id });
+    const answered = Promise.withResolvers<void>();
+    orAbort(answered.promise, AbortSignal.any([context.winding, tab.lost]))
+      .then(goOn, () => tab.lost.aborted || current?.recall.abort(new VisitAgain()))
+      .finally(met);
+    return answered.resolve;
   }
 
   private async load(

@@ -15,6 +15,8 @@ export function enforceManners({ closeDialogs }: ProbeOptions): Manners {
   let dialogs = 0;
 
   wrap(window, 'print', () => undefined);
+  // A page that is meant to be a pop-up would take the crawl's tab with it.
+  wrap(window, 'close', (original) => (manners.withUser && window.opener ? original() : undefined));
   for (const [name, dismissed] of [
     ['alert', undefined],
     ['confirm', false],

@@ -20,7 +20,7 @@ interface Form {
   fields: Field[];
 }
 
-let shown: { fields: Field[]; marks: Animation[]; stop: AbortController } | undefined;
+let shown: { fields: Set<Field>; marks: Animation[]; stop: AbortController } | undefined;
 let edited: Field | undefined;
 let isSubmitted = false;
 
@@ -31,7 +31,7 @@ function visibleForms(kind: FormKind): Form[] {
     for (const field of root.querySelectorAll<Field>(FIELDS)) {
       if (field.disabled || !field.checkVisibility()) continue;
       const owner = field.form ?? document;
-      groups.set(owner, [...(groups.get(owner) ?? []), field]);
+      if (!groups.get(owner)?.push(field)) groups.set(owner, [field]);
     }
   }
   return [...groups]
@@ -59,7 +59,7 @@ export function markForms(signatures: string[], isSignIn: boolean): FormState {
     ...visibleForms('all').filter(({ signature }) => signatures.includes(signature)),
     ...(isSignIn ? visibleForms('login') : []),
   ].flatMap((form) => form.fields);
-  if (fields.some((field) => !shown?.fields.includes(field))) {
+  if (fields.some((field) => !shown?.fields.has(field))) {
     unmarkForms();
     const stop = new AbortController();
     const options = { signal: stop.signal, capture: true };
@@ -80,7 +80,7 @@ export function markForms(signatures: string[], isSignIn: boolean): FormState {
       );
     }
     const marks = fields.map((field) => field.animate([YELLOW, YELLOW], { fill: 'both' }));
-    shown = { fields, marks, stop };
+    shown = { fields: new Set(fields), marks, stop };
     fields[0]?.scrollIntoView({ block: 'center' });
   }
   const secrets = fields

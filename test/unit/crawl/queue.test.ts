@@ -25,7 +25,7 @@ test('every page is claimed once, at its shortest depth, in whatever order visit
   const property = fc.property(site, fc.infiniteStream(fc.nat()), (links, choices) => {
     const entries = new Map([['0', { key: '0', depth: 0, outcome: 'queued', site: 0 }]]);
     const frontier = new Frontier(
-      { get: (key) => entries.get(key), all: () => [...entries.values()] },
+      { get: (key) => entries.get(key), ofSite: () => [...entries.values()] },
       0,
     );
     const claims = [];

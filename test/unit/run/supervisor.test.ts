@@ -31,7 +31,7 @@ function createSupervisor() {
   return new Supervisor(db, {
     openKeeper: async ({ run }) => ({
       ledger: await Ledger.open(db, run.id),
-      redactor: { text: (text) => text, settle: async () => {} },
+      redactor: { text: (text) => text, url: (url) => url, settle: async () => {} },
     }),
     holds: [() => gates.start.promise.then(() => () => {})],
     createActivity(given) {
