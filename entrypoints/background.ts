@@ -20,11 +20,11 @@ import { workflowHandlers } from '../lib/workflow/service';
 export default defineBackground(() => {
   const db = new Database();
   serve({ 'app.build': () => ({ stamp: BUILD_STAMP }) });
-  serve(exportHandlers(db));
   serve(uploadHandlers(db));
   serve(libraryHandlers(db));
 
   const supervisor = new Supervisor(db, runServices(db));
+  serve(exportHandlers(db, (runId) => supervisor.engagementOf(runId)?.keeper));
   const runs = runHandlers(db, supervisor, versions());
   const recovered = Promise.all([
     isFirstStart(),

@@ -53,7 +53,7 @@ export function urlListCsv(urls: string[]): string {
 
 /** One row for each URL, in the order of discovery, describing its latest version. */
 export async function writeCsv(context: ExportContext): Promise<void> {
-  const { db, run, captures, isWholeRun, signal } = context;
+  const { run, captures, isWholeRun, signal } = context;
   const captured = new Map<string, { latest: Capture; versions: number }>();
   for (const latest of captures) {
     captured.set(latest.key, { latest, versions: (captured.get(latest.key)?.versions ?? 0) + 1 });
@@ -62,7 +62,7 @@ export async function writeCsv(context: ExportContext): Promise<void> {
   const rows: { order: number; text: string }[] = [];
   const { queued, skipped, failed } = run.counts;
   const total = captured.size + (isWholeRun ? queued + skipped + failed : 0);
-  for await (const entry of entriesOf(db, run.id)) {
+  for await (const entry of entriesOf(context)) {
     signal.throwIfAborted();
     const { latest, versions = 0 } = captured.get(entry.key) ?? {};
     if (!latest && (!isWholeRun || isOutsideScope(entry.reason))) continue;

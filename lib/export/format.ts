@@ -1,13 +1,15 @@
 import type { Bytes } from '../capture/exchange';
 import type { Settings } from '../settings/table';
 import type { Database } from '../store/database';
-import type { Capture, Run } from '../store/records';
+import type { Capture, Entry, Run } from '../store/records';
 
 /** A file that is being written. It counts as the export's only once it is closed. */
 export interface FileSink {
   write(bytes: Bytes): Promise<void>;
   close(): Promise<void>;
 }
+
+export type RowFilter = <Row extends Entry | Run>(row: Row) => Row;
 
 /** What to export, and where its files go. */
 export interface ExportContext {
@@ -20,6 +22,8 @@ export interface ExportContext {
   isWholeRun: boolean;
   /** What file names start with. Legal on every system. */
   baseName: string;
+  /** Entries pass through this, as those of a run under way may still hold a secret. */
+  redacted: RowFilter;
   signal: AbortSignal;
   progress(done: number, total: number): void;
   /** Reports a record that could not be read. The export goes on without it. */

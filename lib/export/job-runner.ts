@@ -4,7 +4,7 @@ import type { ExportRequest } from '../protocol/messages';
 import type { Database } from '../store/database';
 import type { ExportFormat, ExportJob, UploadTarget } from '../store/records';
 import { safeName } from './files/safe-name';
-import type { FormatWriter } from './format';
+import type { FormatWriter, RowFilter } from './format';
 import type { Shelf } from './held-files';
 import { writeJob } from './write-job';
 
@@ -19,6 +19,7 @@ export interface JobTools {
   shelf: Shelf;
   downloads: Downloads;
   writers: Partial<Record<ExportFormat, FormatWriter>>;
+  removeLateSecrets(runId: string): Promise<RowFilter>;
   upload(
     target: UploadTarget,
     files: File[],
@@ -134,7 +135,8 @@ export class JobRunner {
       if (!job.written) {
         await shelf.remove(job.id);
         const write = writers[job.format] as FormatWriter;
-        await record(await writeJob(job, { db, shelf, write }, signal));
+        const redacted = await this.tools.removeLateSecrets(job.runId);
+        await record(await writeJob(job, { db, shelf, write, redacted }, signal));
       }
       for (const file of job.delivery === 'download' ? job.files : []) {
         if (file.saved) continue;

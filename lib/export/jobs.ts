@@ -1,22 +1,30 @@
 import { platform } from '#platform/background';
 import { whileAwake } from '../browser/keep-awake';
+import { secretVault } from '../browser/secret-vault';
+import type { Keeper } from '../capture/keeper';
 import type { Handlers } from '../protocol/messages';
 import type { Database } from '../store/database';
 import type { Run } from '../store/records';
 import { privateShelf } from './held-files';
 import { JobRunner } from './job-runner';
+import { removeLateSecrets } from './late-secrets';
 import { type DeliveryOptions, deliverFormats } from './run-delivery';
 import { uploadFiles } from './upload/upload';
 import { WRITERS } from './writers';
 
 let runner: JobRunner | undefined;
 
-function jobsOf(db: Database): JobRunner {
+/** The keeper of a run that is capturing. */
+type KeeperOf = (runId: string) => Keeper | undefined;
+
+function jobsOf(db: Database, keeperOf?: KeeperOf): JobRunner {
   runner ??= new JobRunner({
     db,
     shelf: privateShelf,
     downloads: platform.downloads,
     writers: WRITERS,
+    removeLateSecrets: (runId) =>
+      removeLateSecrets(db, runId, { keeper: keeperOf?.(runId), vault: secretVault(runId) }),
     upload: (target, files, options) => uploadFiles(db, target, files, options),
     whileAwake,
   });
@@ -24,8 +32,8 @@ function jobsOf(db: Database): JobRunner {
 }
 
 /** Also takes up the jobs that a killed worker left. */
-export function exportHandlers(db: Database): Partial<Handlers> {
-  const jobs = jobsOf(db);
+export function exportHandlers(db: Database, keeperOf: KeeperOf): Partial<Handlers> {
+  const jobs = jobsOf(db, keeperOf);
   return {
     'export.start': (request) => jobs.start(request),
     'export.get': ({ jobId }) => jobs.get(jobId),

@@ -6,15 +6,15 @@ import type { ExportContext } from './format';
 const ROWS_AT_ONCE = 2000;
 
 /** A run's entries in the order of their keys, which stay put while the run goes on. */
-export async function* entriesOf(db: Database, runId: string): AsyncGenerator<Entry> {
+export async function* entriesOf({ db, run, redacted }: ExportContext): AsyncGenerator<Entry> {
   let after: unknown = Dexie.minKey;
   for (;;) {
     const rows = await db.entries
       .where('[runId+key]')
-      .between([runId, after], [runId, Dexie.maxKey], false)
+      .between([run.id, after], [run.id, Dexie.maxKey], false)
       .limit(ROWS_AT_ONCE)
       .toArray();
-    yield* rows;
+    yield* rows.map(redacted);
     if (rows.length < ROWS_AT_ONCE) return;
     after = rows.at(-1)?.key;
   }
@@ -44,10 +44,11 @@ export interface StoredRows {
   listsUncaptured: boolean;
 }
 
-export function rowsOf({ db, run, isWholeRun }: ExportContext): StoredRows {
+export function rowsOf(context: ExportContext): StoredRows {
+  const { db, run, isWholeRun } = context;
   return {
     responses: () => responsesOf(db, run.id),
-    entries: () => entriesOf(db, run.id),
+    entries: () => entriesOf(context),
     listsUncaptured: isWholeRun,
   };
 }

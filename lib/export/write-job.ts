@@ -1,7 +1,7 @@
 import type { Database } from '../store/database';
 import type { Capture, ExportJob, Run } from '../store/records';
 import { safeName } from './files/safe-name';
-import type { FormatWriter } from './format';
+import type { FormatWriter, RowFilter } from './format';
 import type { Shelf, ShelfFile } from './held-files';
 
 const PROGRESS_EVERY_MS = 250;
@@ -26,13 +26,19 @@ async function capturesOf(db: Database, { runId, captureIds }: ExportJob): Promi
 /** Writes a job's files to the shelf, and returns what its record should then say. */
 export async function writeJob(
   job: ExportJob,
-  { db, shelf, write }: { db: Database; shelf: Shelf; write: FormatWriter },
+  {
+    db,
+    shelf,
+    write,
+    redacted,
+  }: { db: Database; shelf: Shelf; write: FormatWriter; redacted: RowFilter },
   signal: AbortSignal,
 ): Promise<Partial<ExportJob>> {
-  const [run, captures] = await db.transaction('r', db.runs, db.captures, () =>
+  const [stored, captures] = await db.transaction('r', db.runs, db.captures, () =>
     Promise.all([db.runs.get(job.runId), capturesOf(db, job)]),
   );
-  if (!run) throw new Error('The run was deleted.');
+  if (!stored) throw new Error('The run was deleted.');
+  const run = redacted(stored);
   const baseName = baseNameOf(run);
   const open = new Set<ShelfFile>();
   const files: ExportJob['files'] = [];
@@ -46,6 +52,7 @@ export async function writeJob(
       db,
       run,
       captures,
+      redacted,
       signal,
       layout: job.layout ?? run.settings.layout,
       isWholeRun: !job.captureIds,

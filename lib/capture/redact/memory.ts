@@ -60,6 +60,15 @@ export class SecretMemory {
     });
   }
 
+  /** Makes up for the sweeps that were put off, while the run goes on. */
+  async catchUp(): Promise<Sweep> {
+    const sweep = new Sweep(this.db, this.runId, this.known);
+    await this.inTurn(async () => {
+      if (this.owesLastSweep) await sweep.content();
+    });
+    return sweep;
+  }
+
   settle(): Promise<void> {
     return this.inTurn(async () => {
       await this.save();

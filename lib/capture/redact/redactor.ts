@@ -9,6 +9,7 @@ import type { Finding } from './finding';
 import { credentialsIn, findInHeader, isCredentialHeader } from './headers';
 import { findInMarkup, findMirrored } from './markup';
 import { SecretMemory, type SecretVault } from './memory';
+import type { Sweep } from './sweep';
 import { type FieldTest, findInUrl, findInUrlsOf } from './url';
 import { isCardNumber, isDistinctive, isFormSecret, isSentSecret } from './values';
 
@@ -115,6 +116,11 @@ export class Redactor {
   /** After a commit: takes new secrets out of earlier records. Free when nothing is new. */
   flush(): Promise<void> {
     return this.memory.flush();
+  }
+
+  /** Before an export: no page, response or log line keeps a known secret after this. */
+  catchUp(): Promise<Sweep> {
+    return this.memory.catchUp();
   }
 
   /** When capturing ends or pauses: no record keeps a known secret after this. */

@@ -57,6 +57,11 @@ export class Sweep {
     });
   }
 
+  /** An entry or a run as `addresses` will leave it, but with the keys that it has now. */
+  copyOf<Row extends object>(row: Row): Row {
+    return { ...row, ...this.changesTo(row, ['key', 'finalKey']) };
+  }
+
   private async update(table: string, id: number, changes: object): Promise<void> {
     const { db, runId } = this;
     await db.transaction('rw', [table, db.searchSegments, db.searchShards], async () => {

@@ -29,13 +29,13 @@ async function heldResponses({ db, run, signal }: ExportContext): Promise<Stored
 
 /** The sites of which the export holds something. The store is read once, however many they are. */
 export async function sitesOf(context: ExportContext): Promise<SiteExport[]> {
-  const { db, run, captures, isWholeRun } = context;
+  const { run, captures, isWholeRun } = context;
   const hostOfSite = (site: number) => hostOf(run.sites[site]?.startUrls[0] ?? run.urls[0]);
   if (run.sites.length < 2) return [{ host: hostOfSite(0), context }];
 
   const sites = run.sites.map(() => ({ entries: [] as Entry[], captures: [] as Capture[] }));
   const siteOfKey = new Map<string, number>();
-  for await (const entry of entriesOf(db, run.id)) {
+  for await (const entry of entriesOf(context)) {
     sites[entry.site]?.entries.push(entry);
     siteOfKey.set(entry.key, entry.site);
   }

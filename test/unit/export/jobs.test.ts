@@ -34,6 +34,7 @@ async function setUp(runFields) {
     },
     downloads: { save: vi.fn() },
     upload: vi.fn(),
+    removeLateSecrets: async () => (row) => row,
     whileAwake: (work) => work,
   };
   const jobs = new JobRunner(tools);

@@ -121,6 +121,7 @@ export async function storedRun(more = {}) {
         isWholeRun: !captures,
         baseName: 'out',
         signal: new AbortController().signal,
+        redacted: (row) => row,
         progress() {},
         problem: (text) => problems.push(text),
         async createFile(name) {
