@@ -18,7 +18,7 @@ function targetsOfHeader(name: string, value: string): (string | undefined)[] {
   if (name === 'refresh') return [refreshTarget(value)];
   if (name === 'content-location' || name === 'location') return [value];
   if (name !== 'link') return [];
-  return Array.from(value.matchAll(/<([^>]*)>([^<]*)/g), ([, url = '', parameters = '']) => {
+  return Array.from(value.matchAll(/<([^<>]*)>([^<]*)/g), ([, url = '', parameters = '']) => {
     const rel = /rel\s*=\s*("[^"]*"|[^\s;,]*)/i.exec(parameters)?.[1] ?? '';
     return sourceOfRelation(rel) && !isAsset(url) ? url : undefined;
   });

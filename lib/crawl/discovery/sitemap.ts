@@ -9,6 +9,8 @@ export interface Sitemap {
 }
 
 const ENTRY = /^(?:urlset\/url\/loc|rss\/channel\/item\/link)$/;
+/** Entries lie within four elements. A broken file can nest without end, at ever greater cost. */
+const DEEPEST = 64;
 
 function parseXml(xml: string): Sitemap {
   const sitemap: Sitemap = { pages: [], sitemaps: [] };
@@ -17,6 +19,7 @@ function parseXml(xml: string): Sitemap {
   const handlers: ConstructorParameters<typeof Parser>[0] = {
     onopentag(name, { href, rel = 'alternate' }) {
       path.push(name.replace(/.*:/, '').toLowerCase());
+      if (path.length > DEEPEST) parser.pause();
       text = '';
       const isLink = href && rel === 'alternate' && path.at(-1) === 'link';
       if (isLink && /^(?:urlset\/url|feed\/entry)\//.test(path.join('/'))) sitemap.pages.push(href);
@@ -31,7 +34,8 @@ function parseXml(xml: string): Sitemap {
       path.pop();
     },
   };
-  new Parser(handlers, { xmlMode: true }).end(xml);
+  const parser = new Parser(handlers, { xmlMode: true });
+  parser.end(xml);
   return sitemap;
 }
 

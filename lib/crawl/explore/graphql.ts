@@ -39,7 +39,7 @@ export function readGraphql(url: string, body: string): GraphqlRequest {
     ? batch.length === documents.length &&
       batch.every((request) => Object.keys(request).every((name) => REQUEST_FIELDS.test(name)))
     : graphqlOperations('http://localhost/', body).length > 0;
-  const named = documents.flatMap((it) => it.match(/(?<=\b(?:query|mutation)\s+)\w+/g) ?? []);
+  const named = documents.flatMap((it) => it.match(/\b(?<=\b(?:query|mutation)\s+)\w+/g) ?? []);
   const stated = (batch ?? []).map(({ operationName }) => operationName);
   const names = [...new Set([...named, ...stated])].filter((name) => typeof name === 'string');
   return { onlyReads: documents.length > 0 && isWhole && !mutates, mutates, names };
