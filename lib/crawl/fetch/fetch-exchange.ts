@@ -15,6 +15,8 @@ export interface FetchRequest {
   withCredentials(url: string): boolean;
   /** Asked before each redirect is followed. */
   vetRedirect?(url: string): Verdict | undefined;
+  /** Called as a large body arrives. */
+  onProgress?: () => void;
 }
 
 /** A request that ended without a final response. */
@@ -67,7 +69,7 @@ async function fetchHop(request: FetchRequest, signal: AbortSignal): Promise<Exc
     const { status, statusText } = response;
     const mimeType =
       response.headers.get('content-type')?.split(';')[0]?.trim().toLowerCase() ?? '';
-    const body = await readBody(response, signal);
+    const body = await readBody(response, signal, request.onProgress);
     return {
       ...sent,
       status,

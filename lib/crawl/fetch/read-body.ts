@@ -1,10 +1,16 @@
 import { type Bytes, type Exchange, joinBytes } from '../../capture/exchange';
 import { LIMITS } from '../limits';
+import { inSteps } from '../progress';
 
 type Body = Pick<Exchange, 'body' | 'gap'>;
 
 /** Reads a stream to its end, or until it passes `limit` bytes or breaks off. */
-export async function readUpTo(stream: ReadableStream<Bytes>, limit: number): Promise<Body> {
+export async function readUpTo(
+  stream: ReadableStream<Bytes>,
+  limit: number,
+  onProgress?: () => void,
+): Promise<Body> {
+  const noteSize = inSteps(onProgress);
   const reader = stream.getReader();
   const chunks: Bytes[] = [];
   let size = 0;
@@ -16,6 +22,7 @@ export async function readUpTo(stream: ReadableStream<Bytes>, limit: number): Pr
       }
       chunks.push(read.value);
       size += read.value.length;
+      noteSize(size);
     }
     return { body: joinBytes(chunks) };
   } catch {
@@ -23,7 +30,11 @@ export async function readUpTo(stream: ReadableStream<Bytes>, limit: number): Pr
   }
 }
 
-export async function readBody({ body, headers }: Response, signal: AbortSignal): Promise<Body> {
+export async function readBody(
+  { body, headers }: Response,
+  signal: AbortSignal,
+  onProgress?: () => void,
+): Promise<Body> {
   if (!body) return { body: new Uint8Array() };
   const isStream = /^text\/event-stream|^multipart\/x-mixed/i.test(
     headers.get('content-type') ?? '',
@@ -32,7 +43,7 @@ export async function readBody({ body, headers }: Response, signal: AbortSignal)
     await body.cancel();
     return { gap: isStream ? 'stream' : 'too-large' };
   }
-  const read = await readUpTo(body, LIMITS.bodyBytes);
+  const read = await readUpTo(body, LIMITS.bodyBytes, onProgress);
   signal.throwIfAborted();
   return read;
 }

@@ -1,5 +1,6 @@
 import { type Exchange, headerValue } from '../../capture/exchange';
 import type { Settings } from '../../settings/table';
+import { Deadline } from '../deadline';
 import { mayBeEndpoint } from '../discovery/api';
 import type { Visit, Visitor } from '../visit';
 import { FetchFailure, fetchExchange } from './fetch-exchange';
@@ -34,24 +35,28 @@ function visitOf(exchanges: Exchange[], requested: string): Visit {
 export function createFetchVisitor({ settings, withCredentials }: FetchVisitorOptions): Visitor {
   return {
     async visit({ url, post, vetRedirect }, signal) {
-      const timeout = new AbortController();
-      const timer = setTimeout(
-        () => timeout.abort(),
-        (settings.timeout + settings.timeoutDelay) * 1000,
-      );
+      const deadline = new Deadline((settings.timeout + settings.timeoutDelay) * 1000);
+      const onProgress = (): void => deadline.renew();
       try {
-        const request = { url, post, vetRedirect, withCredentials, kind: 'document' as const };
-        const exchanges = await fetchExchange(request, AbortSignal.any([signal, timeout.signal]));
+        const request = {
+          url,
+          post,
+          vetRedirect,
+          withCredentials,
+          onProgress,
+          kind: 'document' as const,
+        };
+        const exchanges = await fetchExchange(request, AbortSignal.any([signal, deadline.passed]));
         for (const exchange of exchanges) exchange.isTopDocument = true;
         return visitOf(exchanges, url);
       } catch (error) {
         signal.throwIfAborted();
-        if (timeout.signal.aborted) return { kind: 'failed', reason: 'timeout' };
+        if (deadline.passed.aborted) return { kind: 'failed', reason: 'timeout' };
         if (error instanceof FetchFailure)
           return { kind: error.kind, finalUrl: error.url, ...error.verdict };
         return { kind: 'failed', reason: 'capture-error', detail: String(error) };
       } finally {
-        clearTimeout(timer);
+        deadline.clear();
       }
     },
     close: async () => {},
