@@ -97,8 +97,12 @@ export async function fetchMissing(
     }
   };
 
-  for (const { url, kind, method } of exchanges) {
+  for (const { url, kind, method, gap, mimeType } of exchanges) {
     if (method === 'GET' && LOOKS.has(kind)) want(url, kind);
+    // A second answer would not be the one that the page ran with.
+    else if (gap === 'truncated' && mimeType !== 'text/event-stream' && !seen.has(url)) {
+      fetched.missing.push(url);
+    }
   }
   for (const { references } of snapshot.documents) wantAll(references);
   for (const { encoding, data, base } of snapshot.assets) {

@@ -91,3 +91,16 @@ test('stops following imports that never end', async () => {
   expect(asked).toHaveLength(MOST_FETCHES);
   expect(missing).toEqual([`${ORIGIN}/${MOST_FETCHES}`]);
 });
+
+test('lists a script or data that broke off as missing, and does not ask again', async () => {
+  const cut = (path, more) => answer(path, '', { body: undefined, gap: 'truncated', ...more });
+  const traffic = [
+    cut('/app.js', { kind: 'script' }),
+    cut('/api', { kind: 'data' }),
+    cut('/events', { kind: 'data', mimeType: 'text/event-stream' }),
+    cut('/retried', { kind: 'data' }),
+    answer('/retried', 'body', { kind: 'data' }),
+  ];
+  const { asked, missing } = await complete('', { traffic });
+  expect([asked, missing]).toEqual([[], [`${ORIGIN}/app.js`, `${ORIGIN}/api`]]);
+});
