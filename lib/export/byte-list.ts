@@ -1,11 +1,22 @@
 import type { Bytes } from '../capture/exchange';
+import { free } from './free';
 
 const CHARACTERS_IN_A_CHUNK = 256 * 1024;
 const encoder = new TextEncoder();
 
+export function joinBytes(pieces: Uint8Array[]): Bytes {
+  const whole = new Uint8Array(pieces.reduce((size, { length }) => size + length, 0));
+  let offset = 0;
+  for (const piece of pieces) {
+    whole.set(piece, offset);
+    offset += piece.length;
+  }
+  return whole;
+}
+
 /** Gathers a file piece by piece. Text is held as bytes, which take far less room than strings. */
 export class ByteList {
-  #chunks: Uint8Array[] = [];
+  #chunks: Bytes[] = [];
   #text = '';
   #size = 0;
 
@@ -14,7 +25,7 @@ export class ByteList {
     return this.#size;
   }
 
-  add(bytes: Uint8Array): void {
+  add(bytes: Bytes): void {
     this.#encodeText();
     this.#chunks.push(bytes);
     this.#size += bytes.length;
@@ -25,14 +36,11 @@ export class ByteList {
     if (this.#text.length > CHARACTERS_IN_A_CHUNK) this.#encodeText();
   }
 
-  /** Everything so far, in one piece. The list is empty afterwards. */
+  /** Everything so far, in one piece. The list is empty afterwards, and what it was given is freed. */
   take(): Bytes {
-    const whole = new Uint8Array(this.size);
-    let offset = 0;
-    for (const chunk of this.#chunks) {
-      whole.set(chunk, offset);
-      offset += chunk.length;
-    }
+    this.#encodeText();
+    const whole = joinBytes(this.#chunks);
+    this.#chunks.forEach(free);
     this.#chunks = [];
     this.#size = 0;
     return whole;

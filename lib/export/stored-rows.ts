@@ -3,7 +3,7 @@ import type { Database } from '../store/database';
 import type { Body, Entry, Hash, StoredResponse } from '../store/records';
 import type { ExportContext } from './format';
 
-const ROWS_AT_ONCE = 2000;
+const ROWS_AT_ONCE = 500;
 
 /** A run's entries in the order of their keys, which stay put while the run goes on. */
 export async function* entriesOf({ db, run, redacted }: ExportContext): AsyncGenerator<Entry> {

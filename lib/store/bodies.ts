@@ -24,18 +24,29 @@ export async function transform(
   return new Uint8Array(output);
 }
 
+export function gzip(bytes: Bytes): Promise<Bytes> {
+  return transform(bytes, new CompressionStream('gzip'));
+}
+
+export function gunzip(bytes: Bytes): Promise<Bytes> {
+  return transform(bytes, new DecompressionStream('gzip'));
+}
+
 /** Done before a transaction, which would end at the first wait for anything but the database. */
 export async function packBody(hash: Hash, bytes: Bytes, mimeType: string): Promise<Body> {
   const size = bytes.length;
   if (size >= SMALLEST_WORTH_COMPRESSING && !ALREADY_COMPRESSED.test(mimeType)) {
-    const data = await transform(bytes, new CompressionStream('gzip'));
+    const data = await gzip(bytes);
     if (data.length < size * 0.9) return { hash, size, data, compressed: true };
   }
   return { hash, size, data: bytes, compressed: false };
 }
 
-export async function unpackBody({ data, compressed }: Body): Promise<Bytes> {
-  return compressed ? transform(data, new DecompressionStream('gzip')) : data;
+export async function unpackBody({
+  data,
+  compressed,
+}: Pick<Body, 'data' | 'compressed'>): Promise<Bytes> {
+  return compressed ? gunzip(data) : data;
 }
 
 export async function readBody(db: Database, hash: Hash): Promise<Bytes> {

@@ -127,6 +127,19 @@ describe('tokens', () => {
     fc.assert(property, { seed: 3, numRuns: 2000 });
   });
 
+  test.each([
+    ['<ul><li hidden>no<li>a<li hidden>no</ul>b', 'a\nb'],
+    ['<p style="display: none">no<div>a</div>', 'a'],
+    ['<span HIDDEN><span>no</span></i>no</span>a<img hidden>b', 'ab'],
+    ['<a title="x > hidden" class=\'>\'>a</a> < b<!-- <p>no --><?no?>', 'a < b'],
+    ['<script>"</div><p>no"</SCRIPT ><textarea><b>&lt;</textarea>', '<b><'],
+    ['<svg><title/><g style="display:none"/><text>a</text></svg>', 'a'],
+    ['<template>no</template><template shadowrootmode=open>a</template><dialog>no', 'a'],
+    ['a<p title="cut short', 'a'],
+  ])('page text of %s', (html, text) => {
+    expect(pageText({ documents: [{ markup: [html], references: [] }] })).toBe(text);
+  });
+
   test('page text has a line for each block and nothing that is not shown', () => {
     const html = `<h1>R&amp;D</h1><p>one <b>t</b>wo\n three</p><p hidden>no</p><script>no</script>
       <input value="typed"><input type="hidden" value="no">`;

@@ -1,5 +1,6 @@
-import { Parser } from 'htmlparser2';
+import { decodeHTML } from 'entities/decode';
 import type { DocumentSnapshot, Snapshot } from '../../page/snapshot/format';
+import { attributesOf, scanTags } from './scan-tags';
 
 const INLINE = new Set(
   `a abbr b bdi bdo big cite code data del dfn em font i ins kbd label mark q s samp slot small span
@@ -20,32 +21,40 @@ export function isConcealed(name: string, attributes: Record<string, string | un
   return attributes.style !== undefined && /(^|;)\s*display:\s*none/i.test(attributes.style);
 }
 
+/** Only a start tag with one of these in it can be concealed by its attributes, or hold text. */
+const WORTH_READING = /^<(?:input|template|dialog)|[\s"'/]hidden|display:/i;
+/** Stands between blocks until white space, which has line feeds of its own, is collapsed. */
+const BREAK = '\0';
+const GAP = /[\s\0]{2,}|[^\S ]|\0/g;
+
 function documentText(document: DocumentSnapshot): string {
-  const pieces: string[] = [];
+  let text = '';
   let concealedDepth = 0;
-  const parser = new Parser({
-    onopentag(name, attributes) {
-      if (concealedDepth > 0 || (name !== 'body' && isConcealed(name, attributes)))
-        concealedDepth++;
-      else if (!INLINE.has(name)) pieces.push('\n');
-      const isText =
-        name === 'input' && !/^(checkbox|radio|password)$/i.test(attributes.type ?? '');
-      if (isText && concealedDepth === 0) pieces.push(attributes.value ?? '');
+  scanTags(rawMarkup(document), {
+    open(name, tag) {
+      if (concealedDepth > 0) return void concealedDepth++;
+      const attributes = WORTH_READING.test(tag) ? attributesOf(tag) : undefined;
+      if (attributes ? name !== 'body' && isConcealed(name, attributes) : NEVER_SHOWN.has(name)) {
+        return void concealedDepth++;
+      }
+      if (!INLINE.has(name)) text += BREAK;
+      if (name === 'input' && !/^(checkbox|radio|password)$/i.test(attributes?.type ?? '')) {
+        text += attributes?.value ?? '';
+      }
     },
-    ontext(text) {
-      if (concealedDepth === 0) pieces.push(text.replace(/\s+/g, ' '));
+    text(written) {
+      if (concealedDepth === 0) text += written.includes('&') ? decodeHTML(written) : written;
     },
-    onclosetag(name) {
+    close(name) {
       if (concealedDepth > 0) concealedDepth--;
-      else if (!INLINE.has(name)) pieces.push('\n');
+      else if (!INLINE.has(name)) text += BREAK;
     },
   });
-  parser.end(rawMarkup(document));
-  return pieces.join('');
+  return text;
 }
 
 /** The words that a page and its frames show, with a line for each block. */
 export function pageText(snapshot: Snapshot): string {
-  const text = snapshot.documents.map(documentText).join('\n');
-  return text.replace(/\s{2,}/g, (gap) => (gap.includes('\n') ? '\n' : ' ')).trim();
+  const text = snapshot.documents.map(documentText).join(BREAK);
+  return text.replace(GAP, (gap) => (gap.includes(BREAK) ? '\n' : ' ')).trim();
 }

@@ -27,11 +27,15 @@ export function isUsable({ status, gap, mimeType }: StoredResponse): boolean {
 /** The bodies of a run's responses, and which of them the export needs. */
 export class Resources {
   /** Grows while pages and stylesheets are rendered. */
-  readonly wanted: Resource[] = [];
-  readonly #answers = new Answers<Resource | undefined>();
+  readonly #wanted: Resource[] = [];
+  #answers = new Answers<Resource | undefined>();
   readonly #byContent = new Map<string, Resource>();
+  /** What the pages loaded, and nothing has asked for yet. */
   readonly #loaded = new Set<Resource>();
   readonly #captureIds: Set<number>;
+  /** Each row comes with a copy of its own. */
+  readonly #mimeTypes = new Map<string, string>();
+  #placed = 0;
 
   constructor(
     private readonly context: ExportContext,
@@ -42,7 +46,7 @@ export class Resources {
 
   /** How many files there will be, as far as is known yet. */
   get expected(): number {
-    return Math.max(this.#loaded.size, this.wanted.length);
+    return this.#loaded.size + this.#placed;
   }
 
   add(response: StoredResponse): void {
@@ -66,22 +70,41 @@ export class Resources {
   /** Takes the resource into the export, and says where. */
   want(resource: Resource): string {
     if (!resource.path) {
-      // As text, so that markup which a script fetched cannot run when it is opened.
-      const isInert = this.context.layout === 'offline' && isHtml(resource.mimeType);
-      const mimeType = isInert ? 'text/plain' : resource.mimeType;
-      resource.path = this.paths.claim(pathOfUrl('Resources', resource.url, { mimeType }));
-      this.wanted.push(resource);
+      resource.path = this.#place(resource);
+      this.#wanted.push(resource);
     }
     return resource.path;
   }
 
-  /** Takes in what the pages loaded without naming it in their markup: modules, data. */
-  wantAllLoaded(): void {
-    for (const resource of this.#loaded) this.want(resource);
+  /** What is to be written after the pages. Each round must be done before the next is taken. */
+  *rounds(): Generator<Iterable<Resource>> {
+    for (const resource of this.#loaded) if (resource.sheet) this.want(resource);
+    // A stylesheet can ask for more while its round is being written.
+    while (this.#wanted.length > 0) yield this.#wanted.splice(0);
+    // Nothing is looked up from here on, so each resource can go once it is written.
+    this.#answers = new Answers();
+    this.#byContent.clear();
+    yield this.#unnamed();
+  }
+
+  /** What the pages loaded without naming it in their markup: modules, data. */
+  *#unnamed(): Generator<Resource> {
+    for (const resource of this.#loaded) yield { ...resource, path: this.#place(resource) };
+  }
+
+  #place(resource: Resource): string {
+    this.#loaded.delete(resource);
+    this.#placed++;
+    // As text, so that markup which a script fetched cannot run when it is opened.
+    const isInert = this.context.layout === 'offline' && isHtml(resource.mimeType);
+    const mimeType = isInert ? 'text/plain' : resource.mimeType;
+    return this.paths.claim(pathOfUrl('Resources', resource.url, { mimeType }));
   }
 
   #resourceOf(response: StoredResponse): Resource | undefined {
-    const { url, body: hash, size, kind, headers, captureId, mimeType } = response;
+    const { url, body: hash, size, kind, headers, captureId } = response;
+    const mimeType = this.#mimeTypes.get(response.mimeType) ?? response.mimeType;
+    this.#mimeTypes.set(mimeType, mimeType);
     if (!hash || !isUsable(response) || !/^https?:/.test(url)) return undefined;
     const isOffline = this.context.layout === 'offline';
     // Offline, a page's snapshot stands in for the markup that the server sent.

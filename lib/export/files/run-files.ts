@@ -1,9 +1,10 @@
 import { headerValue } from '../../capture/exchange';
 import { isOutsideScope } from '../../crawl/reasons';
-import type { Capture, Entry, Hash } from '../../store/records';
+import type { Body, Capture, Entry, Hash } from '../../store/records';
 import { ByteList } from '../byte-list';
 import { ContentsPage } from '../contents/contents-page';
 import type { ExportContext } from '../format';
+import { GzipLines } from '../gzip-lines';
 import { lineOfCapture, lineOfEntry, type PageLine } from '../page-lines';
 import { readAhead } from '../read-ahead';
 import { describeRun, logOf } from '../run-description';
@@ -14,8 +15,10 @@ import { GENERATED_FOLDER, type PlacedBody, packed, Renderer } from './renderer'
 import { Resources } from './resources';
 import { attachmentName, pathOfUrl } from './url-paths';
 
-/** One file of an export. Its body is compressed where that pays, and its hash is the file's. */
-export interface RunFile extends PlacedBody {
+/** One file of an export. Its body is compressed where that pays, and is the receiver's to free. */
+export interface RunFile {
+  path: string;
+  body: Pick<Body, 'data' | 'compressed'>;
   modifiedAt: number;
 }
 
@@ -24,12 +27,13 @@ export async function* runFiles(
   context: ExportContext,
   rows = rowsOf(context),
 ): AsyncGenerator<RunFile> {
-  const checksums = new ByteList();
+  const checksums = new GzipLines();
   for await (const file of new Listing(context, rows).files()) {
-    checksums.addLine(`${file.body.hash}  ${file.path}`);
+    await checksums.add(`${file.body.hash}  ${file.path}`);
     yield file;
   }
-  yield { path: 'SHA256SUMS', body: await packed(checksums.take()), modifiedAt: Date.now() };
+  const body = { data: await checksums.finish(), compressed: true };
+  yield { path: 'SHA256SUMS', body, modifiedAt: Date.now() };
 }
 
 class Listing {
@@ -54,7 +58,7 @@ class Listing {
     });
   }
 
-  async *files(): AsyncGenerator<RunFile> {
+  async *files(): AsyncGenerator<RunFile & PlacedBody> {
     const { context } = this;
     const { pages, entries } = await this.#plan();
     const renderer = new Renderer(context, pages, this.#resources);
@@ -145,12 +149,7 @@ class Listing {
 
   async *#resourceFiles(renderer: Renderer) {
     const { run } = this.context;
-    const { wanted } = this.#resources;
-    this.#resources.wantAllLoaded();
-    // A stylesheet can ask for more while its round is being written.
-    for (let start = 0; start < wanted.length; ) {
-      const round = wanted.slice(start);
-      start = wanted.length;
+    for (const round of this.#resources.rounds()) {
       const outcomes = readAhead(this.context, round, async (resource, body) =>
         renderer.resource(resource, await body()),
       );

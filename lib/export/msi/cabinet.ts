@@ -1,6 +1,7 @@
 import type { Bytes } from '../../capture/exchange';
 import { transform } from '../../store/bodies';
-import { concat, struct } from './struct';
+import { joinBytes } from '../byte-list';
+import { struct } from './struct';
 
 const BLOCK_SIZE = 32768;
 const HEADER_SIZE = 36;
@@ -25,9 +26,9 @@ async function packBlock(plain: Bytes): Promise<Bytes> {
     deflated.length < plain.length
       ? [deflated]
       : [struct([1, 1], [2, plain.length], [2, ~plain.length]), plain];
-  const data = concat([ascii.encode('CK'), ...body]);
+  const data = joinBytes([ascii.encode('CK'), ...body]);
   const sizes = struct([2, data.length], [2, plain.length]);
-  return concat([struct([4, checksum(data) ^ checksum(sizes)]), sizes, data]);
+  return joinBytes([struct([4, checksum(data) ^ checksum(sizes)]), sizes, data]);
 }
 
 function dosTime(at: Date): Bytes {
@@ -49,7 +50,7 @@ export class Cabinet {
   /** `name` is ASCII. */
   async add(name: string, bytes: Bytes): Promise<void> {
     this.entries.push(
-      concat([
+      joinBytes([
         struct([4, bytes.length], [4, this.size], [2, 0]),
         dosTime(this.modifiedAt),
         struct([2, ARCHIVE_ATTRIBUTE]),
@@ -70,11 +71,11 @@ export class Cabinet {
     const filled = this.size % BLOCK_SIZE;
     if (filled > 0) this.blocks.push(await packBlock(this.pending.subarray(0, filled)));
     const blocks = this.blocks.splice(0);
-    const entries = concat(this.entries);
+    const entries = joinBytes(this.entries);
     const entriesAt = HEADER_SIZE + FOLDER_SIZE;
     const blocksAt = entriesAt + entries.length;
     const total = blocks.reduce((sum, block) => sum + block.length, blocksAt);
-    return concat([
+    return joinBytes([
       ascii.encode('MSCF'),
       struct([4, 0], [4, total], [4, 0], [4, entriesAt], [4, 0]),
       // Version 1.3, one folder, the files; no flags, and not one of a set.

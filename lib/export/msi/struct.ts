@@ -1,5 +1,4 @@
 import type { Bytes } from '../../capture/exchange';
-import { ByteList } from '../byte-list';
 
 export type Field = [width: 1 | 2 | 3 | 4, value: number];
 
@@ -15,10 +14,4 @@ export function packFields(fields: Field[]): Bytes {
 
 export function struct(...fields: Field[]): Bytes {
   return packFields(fields);
-}
-
-export function concat(pieces: Uint8Array[]): Bytes {
-  const list = new ByteList();
-  for (const piece of pieces) list.add(piece);
-  return list.take();
 }

@@ -1,5 +1,6 @@
 import type { Bytes } from '../../capture/exchange';
-import { concat, type Field, struct } from './struct';
+import { joinBytes } from '../byte-list';
+import { type Field, struct } from './struct';
 
 const FORMAT_ID: Field[] = [
   [4, 0xf29f85e0],
@@ -15,7 +16,7 @@ const long = (value: number) => struct([4, 3], [4, value]);
 
 function text(value: string): Bytes {
   const bytes = new TextEncoder().encode(`${value.replace(/[^ -~]/g, '?')}\0`);
-  return concat([struct([4, 30], [4, bytes.length]), bytes, new Uint8Array(-bytes.length & 3)]);
+  return joinBytes([struct([4, 30], [4, bytes.length]), bytes, new Uint8Array(-bytes.length & 3)]);
 }
 
 function time(at: Date): Bytes {
@@ -45,7 +46,7 @@ export function summaryInformation(subject: string, packageCode: string, created
     size += value.length;
     return entry;
   });
-  return concat([
+  return joinBytes([
     // Byte order, format version, the system (Win32 6.0), no class, and one section.
     struct([2, 0xfffe], [2, 0], [4, 0x00020006]),
     new Uint8Array(16),

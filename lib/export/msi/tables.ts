@@ -1,6 +1,7 @@
 import type { Bytes } from '../../capture/exchange';
+import { joinBytes } from '../byte-list';
 import { CATALOG, type Column, type Row, SCHEMA, type Tables } from './schema';
-import { concat, type Field, packFields } from './struct';
+import { type Field, packFields } from './struct';
 
 const UTF8_CODE_PAGE = 65001;
 const WIDE_REFERENCES = 0x80000000;
@@ -33,7 +34,7 @@ class StringPool {
     }
     const flags = this.referenceWidth === 3 ? WIDE_REFERENCES : 0;
     const header: Field = [4, (isAscii ? 0 : UTF8_CODE_PAGE) | flags];
-    return { _StringPool: packFields([header, ...fields]), _StringData: concat(texts) };
+    return { _StringPool: packFields([header, ...fields]), _StringData: joinBytes(texts) };
   }
 }
 

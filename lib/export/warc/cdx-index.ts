@@ -1,18 +1,19 @@
 import { getSurt } from 'warcio';
 import type { Bytes } from '../../capture/exchange';
-import { sha256 } from '../../store/bodies';
+import { gzip, sha256 } from '../../store/bodies';
 import { ByteList } from '../byte-list';
-import { gzip } from './gzip-member';
+import { free } from '../free';
 import type { Indexed } from './record';
+import { SortedLines } from './sorted-lines';
 
 const LINES_IN_A_BLOCK = 1024;
 export const CDX_NAME = 'index.cdx.gz';
 
 /** A sorted CDXJ index in compressed blocks, so that replay loads only those that it needs. */
 export class CdxIndex {
-  readonly #lines: string[] = [];
+  readonly #lines = new SortedLines();
 
-  add(record: Indexed, place: { filename: string; offset: number; length: number }): void {
+  add(record: Indexed, place: { filename: string; offset: number; length: number }): Promise<void> {
     const { url, lookupUrl = url, time, mime, status, hash, method, requestBody } = record;
     const timestamp = new Date(time).toISOString().replace(/\D/g, '').slice(0, 14);
     const fields = JSON.stringify({
@@ -27,24 +28,29 @@ export class CdxIndex {
       requestBody,
     });
     // Keys are ASCII, so the order of strings is the order of bytes. Joining makes one flat string.
-    this.#lines.push([getSurt(lookupUrl), timestamp, fields].join(' '));
+    return this.#lines.add([getSurt(lookupUrl), timestamp, fields].join(' '));
   }
 
   /** The blocks, and the list of them with each one's first key. */
   async finish(): Promise<{ cdx: Bytes; idx: Bytes }> {
-    const lines = this.#lines.sort();
+    const lines: string[] = [];
     const cdx = new ByteList();
     const idx = new ByteList();
     idx.addLine(`!meta 0 ${JSON.stringify({ format: 'cdxj-gzip-1.0', filename: CDX_NAME })}`);
-    for (let start = 0; start < lines.length; start += LINES_IN_A_BLOCK) {
-      const text = `${lines.slice(start, start + LINES_IN_A_BLOCK).join('\n')}\n`;
-      const block = await gzip(new TextEncoder().encode(text));
+    const closeBlock = async () => {
+      const text = `${lines.splice(0).join('\n')}\n`;
+      const bytes = new TextEncoder().encode(text);
+      const block = await gzip(bytes);
+      free(bytes);
       const digest = `sha256:${await sha256(block)}`;
       const place = { offset: cdx.size, length: block.length, digest, filename: CDX_NAME };
-      idx.addLine(`${text.split(' ', 2).join(' ')} ${JSON.stringify(place)}`);
+      idx.addLine([...text.split(' ', 2), JSON.stringify(place)].join(' '));
       cdx.add(block);
+    };
+    for await (const line of this.#lines.take()) {
+      if (lines.push(line) === LINES_IN_A_BLOCK) await closeBlock();
     }
-    lines.length = 0;
+    if (lines.length > 0) await closeBlock();
     return { cdx: cdx.take(), idx: idx.take() };
   }
 }

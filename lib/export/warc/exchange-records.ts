@@ -2,6 +2,7 @@ import { DEFAULT_MAX_QUERY_SIZE, postToGetUrl } from 'warcio';
 import { type BodyGap, type Header, headerValue } from '../../capture/exchange';
 import { unpackBody } from '../../store/bodies';
 import type { Body, StoredResponse } from '../../store/records';
+import { free } from '../free';
 import {
   type Indexed,
   type Member,
@@ -80,7 +81,12 @@ async function responsePayload(
 ): Promise<Payload> {
   if (!hash) return NOTHING;
   const body = await read();
-  return { bytes: await unpackBody(body), hash, compresses: body.compressed };
+  return {
+    bytes: await unpackBody(body),
+    hash,
+    compresses: false,
+    gzipped: body.compressed ? body.data : undefined,
+  };
 }
 
 /** A response, or a revisit of `original`, and then its request: replay needs them side by side. */
@@ -113,6 +119,8 @@ export async function exchangeRecords(
     ),
     requestRecord(response, id),
   ]);
+  free(payload.bytes);
+  if (payload.gzipped) free(payload.gzipped);
   const mime = original ? 'warc/revisit' : response.mimeType;
   // Replay would show the start of a body as if it were the whole.
   const isCut = gap === 'truncated' || gap === 'too-large';

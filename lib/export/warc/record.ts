@@ -1,8 +1,9 @@
 import { WARCRecord, type WARCRecordOpts } from 'warcio';
 import type { Bytes } from '../../capture/exchange';
-import { sha256 } from '../../store/bodies';
+import { gzip, sha256 } from '../../store/bodies';
 import type { Hash, Run } from '../../store/records';
-import { gzip, gzipStored } from './gzip-member';
+import { free } from '../free';
+import { gzipAround, gzipStored } from './gzip-member';
 
 /** What an index says of a record, apart from where it stands. */
 export interface Indexed {
@@ -28,6 +29,8 @@ export interface Payload {
   bytes: Bytes;
   hash: Hash;
   compresses: boolean;
+  /** The same bytes as the store compressed them. */
+  gzipped?: Bytes;
 }
 
 const SMALLEST_WORTH_COMPRESSING = 2048;
@@ -71,7 +74,11 @@ export async function serializeRecord(
     bytes.set(digest, head.length - BLANK_LINE.length - digest.length);
   }
   const pays = payload.compresses && bytes.length >= SMALLEST_WORTH_COMPRESSING;
-  return pays ? gzip(bytes) : gzipStored(bytes);
+  const member = await (payload.gzipped
+    ? gzipAround(bytes, head.length + http.length, payload.gzipped)
+    : (pays ? gzip : gzipStored)(bytes));
+  free(bytes);
+  return member;
 }
 
 /** The record that opens each WARC file. */

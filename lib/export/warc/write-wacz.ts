@@ -11,7 +11,7 @@ import { runRecords } from './run-records';
 import type { ArchivedPage } from './snapshot-records';
 
 /** Each WARC is put together in memory, so a large run becomes many. */
-const BYTES_IN_A_WARC = 16 * 1024 * 1024;
+const BYTES_IN_A_WARC = 8 * 1024 * 1024;
 /** Viewers load all pages' text at once to search it. A very large run's pages share this much. */
 const CHARACTERS_OF_TEXT = 32 * 1024 * 1024;
 const PAGES_HEADER = { format: 'json-pages-1.0', id: 'pages', title: 'All Pages', hasText: true };
@@ -25,12 +25,13 @@ class Package {
   constructor(private readonly zip: ZipWriter) {}
 
   async add(path: string, data: Bytes): Promise<string> {
+    const bytes = data.length;
     const [digest] = await Promise.all([
       sha256(data),
       this.zip.add(path, { data, compressed: false }, Date.now()),
     ]);
     const name = path.slice(path.lastIndexOf('/') + 1);
-    this.resources.push({ name, path, hash: `sha256:${digest}`, bytes: data.length });
+    this.resources.push({ name, path, hash: `sha256:${digest}`, bytes });
     return `sha256:${digest}`;
   }
 }
@@ -77,7 +78,7 @@ export async function writeWacz(context: ExportContext): Promise<void> {
       filename = await openWarc();
     }
     for (const { bytes, indexed } of members) {
-      if (indexed) index.add(indexed, { filename, offset: warc.size, length: bytes.length });
+      if (indexed) await index.add(indexed, { filename, offset: warc.size, length: bytes.length });
       warc.add(bytes);
     }
   }

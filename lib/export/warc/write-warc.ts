@@ -1,6 +1,7 @@
 import { ByteList } from '../byte-list';
 import { FORMATS } from '../catalog';
 import type { ExportContext } from '../format';
+import { free } from '../free';
 import { warcInfo } from './record';
 import { runRecords } from './run-records';
 
@@ -13,7 +14,10 @@ export async function writeWarc(context: ExportContext): Promise<void> {
   pending.add(await warcInfo(context.run, name));
   for await (const members of runRecords(context)) {
     for (const { bytes } of members) pending.add(bytes);
-    if (pending.size >= BYTES_IN_A_WRITE) await file.write(pending.take());
+    if (pending.size < BYTES_IN_A_WRITE) continue;
+    const bytes = pending.take();
+    await file.write(bytes);
+    free(bytes);
   }
   await file.write(pending.take());
   await file.close();

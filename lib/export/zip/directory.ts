@@ -4,6 +4,7 @@ const MAX_16 = 0xffff;
 const MAX_32 = 0xffff_ffff;
 const END_RECORD_SIZE = 22;
 const ENTRY_HEADER_SIZE = 46;
+const LOCAL_HEADER_SIZE = 30;
 const ZIP64_VERSION = 45;
 const ZIP64_OFFSET_FIELD_SIZE = 12;
 
@@ -23,22 +24,28 @@ function littleEndian(...fields: Field[]): Bytes {
 }
 
 /**
- * Splits a small archive into its files and its central directory, and makes the directory true
- * for files that stand at `base` in a larger one. The archive must have no comments.
+ * Splits a small archive of headers alone into each file's header and the central directory, which
+ * it makes true for files that stand from `base` on in a larger one, each followed by its content.
+ * The archive must have no comments.
  */
-export function relocate(archive: Bytes, base: number): { files: Bytes; directory: Bytes } {
+export function relocate(archive: Bytes, base: number): { headers: Bytes[]; directory: Bytes } {
   const view = new DataView(archive.buffer, archive.byteOffset, archive.length);
   const end = archive.length - END_RECORD_SIZE;
   const count = view.getUint16(end + 10, true);
   const start = view.getUint32(end + 16, true);
-  const needsZip64 = base + start >= MAX_32;
-  const growth = needsZip64 ? ZIP64_OFFSET_FIELD_SIZE : 0;
-  const directory = new Uint8Array(end - start + count * growth);
+  const directory = new Uint8Array(end - start + count * ZIP64_OFFSET_FIELD_SIZE);
+  const headers: Bytes[] = [];
+  let to = 0;
 
-  for (let from = start, to = 0; from < end; ) {
+  for (let from = start, offset = base; from < end; ) {
+    const needsZip64 = offset >= MAX_32;
+    const growth = needsZip64 ? ZIP64_OFFSET_FIELD_SIZE : 0;
     const extraSize = view.getUint16(from + 30, true);
     const size = ENTRY_HEADER_SIZE + view.getUint16(from + 28, true) + extraSize;
-    const offset = base + view.getUint32(from + 42, true);
+    const local = view.getUint32(from + 42, true);
+    const localSize =
+      LOCAL_HEADER_SIZE + view.getUint16(local + 26, true) + view.getUint16(local + 28, true);
+    headers.push(archive.subarray(local, local + localSize));
     view.setUint32(from + 42, needsZip64 ? MAX_32 : offset, true);
     if (needsZip64) {
       view.setUint16(from + 6, ZIP64_VERSION, true);
@@ -46,10 +53,11 @@ export function relocate(archive: Bytes, base: number): { files: Bytes; director
       directory.set(littleEndian([2, 1], [2, 8], [8, offset]), to + size);
     }
     directory.set(archive.subarray(from, from + size), to);
+    offset += localSize + view.getUint32(from + 20, true);
     from += size;
     to += size + growth;
   }
-  return { files: archive.subarray(0, start), directory };
+  return { headers, directory: directory.subarray(0, to) };
 }
 
 /** The records that close an archive, in ZIP64 form where the classic fields are too narrow. */

@@ -2,10 +2,9 @@ import JSZip from 'jszip';
 import type { Bytes } from '../../capture/exchange';
 import type { Body } from '../../store/records';
 import { crc32 } from '../crc32';
+import { partsOfGzip } from '../gzip-parts';
 
-/** CompressionStream writes a gzip header with no optional fields. */
-const GZIP_HEADER_SIZE = 10;
-const GZIP_TRAILER_SIZE = 8;
+const NO_CONTENT = new Uint8Array();
 
 /**
  * JSZip copies the entries of an archive that it loaded without working on them again, but does
@@ -20,26 +19,22 @@ async function loadPrototypes(): Promise<{ stored: object; deflated: object }> {
 
 let prototypes: ReturnType<typeof loadPrototypes> | undefined;
 
-/** A gzip member holds all that a ZIP entry needs: the deflated data, its CRC and its size. */
-function partsOfGzip(gzip: Bytes) {
-  const trailer = new DataView(gzip.buffer, gzip.byteOffset + gzip.length - GZIP_TRAILER_SIZE);
-  return {
-    compressedContent: gzip.subarray(GZIP_HEADER_SIZE, -GZIP_TRAILER_SIZE),
-    crc32: trailer.getUint32(0, true),
-    uncompressedSize: trailer.getUint32(4, true),
-  };
-}
-
-/** Data for `JSZip.file` that it only has to copy. */
+/**
+ * Data for `JSZip.file` from which it writes an entry's headers, and the content that belongs after
+ * them. JSZip would pass content on in small pieces, with a task for each, and then copy it.
+ */
 export async function readyEntry({
   data,
   compressed,
-}: Pick<Body, 'data' | 'compressed'>): Promise<Bytes> {
+}: Pick<Body, 'data' | 'compressed'>): Promise<{ hollow: Bytes; content: Bytes }> {
   prototypes ??= loadPrototypes();
   const { stored, deflated } = await prototypes;
-  const parts = compressed
+  const { compressedContent: content, ...facts } = compressed
     ? partsOfGzip(data)
     : { compressedContent: data, crc32: await crc32(data), uncompressedSize: data.length };
-  const entry = Object.create(compressed ? deflated : stored);
-  return Object.assign(entry, parts, { compressedSize: parts.compressedContent.length });
+  const hollow = Object.assign(Object.create(compressed ? deflated : stored), facts, {
+    compressedContent: NO_CONTENT,
+    compressedSize: content.length,
+  });
+  return { hollow, content };
 }

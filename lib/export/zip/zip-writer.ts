@@ -1,7 +1,10 @@
 import JSZip from 'jszip';
 import type { Bytes } from '../../capture/exchange';
+import { gunzip, gzip } from '../../store/bodies';
 import type { Body } from '../../store/records';
+import { joinBytes } from '../byte-list';
 import type { FileSink } from '../format';
+import { free } from '../free';
 import { endRecords, relocate } from './directory';
 import { readyEntry } from './ready-entry';
 
@@ -20,18 +23,23 @@ function asLocal(time: number): Date {
  */
 export class ZipWriter {
   #batch = new JSZip();
-  #batchFiles = 0;
+  #contents: Bytes[] = [];
   #batchBytes = 0;
   #writing: Promise<void> = Promise.resolve();
+  /** Compressed, as it is held to the end. */
   readonly #directory: Bytes[] = [];
   #count = 0;
   #offset = 0;
 
   constructor(private readonly sink: FileSink) {}
 
-  /** A compressed body is deflated in the archive as it stands, and any other is stored. */
+  /**
+   * A compressed body is deflated in the archive as it stands, and any other is stored. Its bytes
+   * are freed once they are written. No path may come twice.
+   */
   async add(path: string, body: Pick<Body, 'data' | 'compressed'>, time: number): Promise<void> {
-    this.#batch.file(path, await readyEntry(body), {
+    const { hollow, content } = await readyEntry(body);
+    this.#batch.file(path, hollow, {
       binary: true,
       compression: body.compressed ? 'DEFLATE' : 'STORE',
       createFolders: false,
@@ -40,7 +48,7 @@ export class ZipWriter {
     });
     this.#batchBytes += body.data.length;
     this.#count++;
-    if (++this.#batchFiles >= FILES_IN_A_BATCH || this.#batchBytes >= BYTES_IN_A_BATCH) {
+    if (this.#contents.push(content) >= FILES_IN_A_BATCH || this.#batchBytes >= BYTES_IN_A_BATCH) {
       await this.#flush();
     }
   }
@@ -49,9 +57,11 @@ export class ZipWriter {
     await this.#flush();
     await this.#writing;
     let size = 0;
-    for (const part of this.#directory) {
+    for (const compressed of this.#directory) {
+      const part = await gunzip(compressed);
       size += part.length;
       await this.sink.write(part);
+      free(part);
     }
     await this.sink.write(endRecords(this.#count, this.#offset, size));
     await this.sink.close();
@@ -61,14 +71,17 @@ export class ZipWriter {
     // As UNIX, because unzip takes the names in a DOS archive for code page 437.
     const archive = await this.#batch.generateAsync({ type: 'uint8array', platform: 'UNIX' });
     this.#batch = new JSZip();
-    this.#batchFiles = 0;
     this.#batchBytes = 0;
-    const { files, directory } = relocate(archive as Bytes, this.#offset);
-    this.#directory.push(directory);
+    const { headers, directory } = relocate(archive as Bytes, this.#offset);
+    const contents = this.#contents.splice(0);
+    if (headers.length !== contents.length) throw new Error('Two files were given one path.');
+    const files = joinBytes(headers.flatMap((header, at) => [header, contents[at] as Bytes]));
+    contents.forEach(free);
+    this.#directory.push(await gzip(directory));
     this.#offset += files.length;
     // The disk works while the next batch is made. A failure is thrown when that one is ready.
     await this.#writing;
-    this.#writing = this.sink.write(files);
+    this.#writing = this.sink.write(files).then(() => free(files));
     this.#writing.catch(() => {});
   }
 }

@@ -8,6 +8,11 @@ import { Database } from '../../../lib/store/database';
 
 Object.assign(Dexie.dependencies, { indexedDB, IDBKeyRange });
 
+// Node 20 lacks it, and without it no test would notice bytes that are read after being freed.
+ArrayBuffer.prototype.transfer ??= function () {
+  return structuredClone(this, { transfer: [this] });
+};
+
 export const TIME = Date.UTC(2026, 4, 6, 7, 8, 9);
 
 const KINDS = { 'text/html': 'document', 'text/css': 'stylesheet', 'text/javascript': 'script' };

@@ -1,8 +1,10 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { gunzipSync } from 'node:zlib';
+import { constants, gunzipSync, gzipSync } from 'node:zlib';
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { CDXIndexer, WARCParser } from 'warcio';
-import { gzipStored } from '../../../lib/export/warc/gzip-member';
+import { gzipAround, gzipStored } from '../../../lib/export/warc/gzip-member';
+import { SortedLines } from '../../../lib/export/warc/sorted-lines';
 import { writeWacz } from '../../../lib/export/warc/write-wacz';
 import { writeWarc } from '../../../lib/export/warc/write-warc';
 import { jsonLines, readZip, zipEntries } from '../../fixtures/read-zip';
@@ -46,6 +48,23 @@ describe('WARC', () => {
   it.each([0, 1, 65_535, 65_536, 200_000])('wraps %d bytes as gzip', async (size) => {
     const bytes = randomBytes(size);
     expect(gunzipSync(await gzipStored(bytes)).equals(bytes)).toBe(true);
+  });
+
+  it('wraps a compressed body as it stands, whatever blocks it is made of', async () => {
+    const piece = fc.tuple(fc.uint8Array({ maxLength: 300, size: 'max' }), fc.nat(60));
+    const options = fc.record({
+      level: fc.constantFrom(0, 1, 6, 9),
+      memLevel: fc.constantFrom(1, 8),
+      strategy: fc.constantFrom(0, constants.Z_FIXED, constants.Z_HUFFMAN_ONLY),
+    });
+    const start = fc.constantFrom(0, 700, 65_535, 70_000);
+    const property = fc.asyncProperty(fc.array(piece), options, start, async (pieces, how, at) => {
+      const body = Buffer.concat(pieces.flatMap(([bytes, times]) => Array(times).fill(bytes)));
+      const whole = Buffer.concat([Buffer.alloc(at, 'head'), body, Buffer.from('\r\n\r\n')]);
+      const member = await gzipAround(whole, at, gzipSync(body, how));
+      expect(gunzipSync(member).equals(whole)).toBe(true);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
   it('describes the body that it holds, whatever the headers were', async () => {
@@ -113,9 +132,18 @@ describe('WARC', () => {
 });
 
 describe('WACZ', () => {
+  it.each([0, 599, 600, 2000])('sorts %d index lines that wait in runs', async (count) => {
+    const lines = fc.sample(fc.string(), { seed: 1, numRuns: count });
+    const sorter = new SortedLines(300);
+    for (const line of lines) await sorter.add(line);
+    const sorted = [];
+    for await (const line of sorter.take()) sorted.push(line);
+    expect(sorted).toEqual(lines.sort());
+  });
+
   it("has the index that warcio's indexer makes of its WARCs, and true hashes", async () => {
     const { store } = await application();
-    for (let i = 0; i < 3; i++) await store.response(`/${i}.mp4`, 'video/mp4', randomBytes(9e6));
+    for (let i = 0; i < 3; i++) await store.response(`/${i}.mp4`, 'video/mp4', randomBytes(4.5e6));
     const { file } = await store.write(writeWacz);
     const files = await readZip(file);
     for await (const { entry } of zipEntries(file)) expect(entry.compressionMethod).toBe(0);

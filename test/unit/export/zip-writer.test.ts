@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import JSZip from 'jszip';
 import { afterAll, describe, expect, it } from 'vitest';
 import { endRecords, relocate } from '../../../lib/export/zip/directory';
+import { readyEntry } from '../../../lib/export/zip/ready-entry';
 import { ZipWriter } from '../../../lib/export/zip/zip-writer';
 import { packBody } from '../../../lib/store/bodies';
 import { readZip, zipEntries } from '../../fixtures/read-zip';
@@ -26,6 +27,7 @@ describe('the ZIP writer', () => {
   it('takes over a stored body without compressing it again', async () => {
     const text = Buffer.from('Grüße. '.repeat(5000));
     const body = await packBody('', text, 'text/plain');
+    const gzipSize = body.data.length;
     const path = join(folder, 'reused.zip');
     const zip = writerOf(path);
     await zip.add('語/a.txt', body, Date.now());
@@ -39,7 +41,7 @@ describe('the ZIP writer', () => {
       ]),
     );
     const { value } = await zipEntries(path).next();
-    expect(value.entry.compressedSize).toBe(body.data.length - 18);
+    expect(value.entry.compressedSize).toBe(gzipSize - 18);
     expect(unzip('-tq', path)).toContain('No errors');
   });
 
@@ -48,7 +50,11 @@ describe('the ZIP writer', () => {
     const zip = writerOf(path);
     const count = 66_000;
     for (let i = 0; i < count; i++) {
-      await zip.add(`f/${i}`, { data: Buffer.from(String(i)), compressed: false }, 1e12);
+      await zip.add(
+        `f/${i}`,
+        { data: new TextEncoder().encode(String(i)), compressed: false },
+        1e12,
+      );
     }
     await zip.close();
 
@@ -63,11 +69,14 @@ describe('the ZIP writer', () => {
   }, 180_000);
 
   it.each([2 ** 32 - 40, 2 ** 32 - 1, 5e9])('finds entries that start at byte %d', async (base) => {
+    const contents = [Buffer.from('one'), Buffer.from('twelve')];
+    const entries = await Promise.all(contents.map((data) => readyEntry({ data })));
     const archive = await new JSZip()
-      .file('first', 'one')
-      .file('zwölf', 'twelve')
+      .file('first', entries[0].hollow, { binary: true })
+      .file('zwölf', entries[1].hollow, { binary: true })
       .generateAsync({ type: 'uint8array' });
-    const { files, directory } = relocate(archive, base);
+    const { headers, directory } = relocate(archive, base);
+    const files = Buffer.concat(headers.flatMap((header, at) => [header, contents[at]]));
     const tail = Buffer.concat([
       files,
       directory,
