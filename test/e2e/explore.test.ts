@@ -294,5 +294,7 @@ describe('writes while exploring', () => {
       '/grid__EVENTTARGET=Grid%24Pager',
     ]);
     expect(capturedPaths(result)).toContain('/grid');
+    expect(result.entries.map(({ detail }) => detail)).toContain('POST Stamp');
+    expect(await logOf(result)).not.toContain('Stopped exploring');
   });
 });

@@ -142,13 +142,13 @@ export class Exploration {
       return '';
     }
     const sight = await this.page.look();
-    this.visit.exchanges.push(...sight.exchanges);
-    this.isSpent = findings.isElsewhere(sight.reading);
+    this.visit.exchanges.push(...(sight?.exchanges ?? []));
+    this.isSpent = !sight || findings.isElsewhere(sight.reading);
     const links = judge.links.splice(0);
-    if (this.isSpent) links.push(judge.linkTo(sight.reading.url));
+    if (sight && this.isSpent) links.push(judge.linkTo(sight.reading.url));
     findings.addLinks(links);
     const effect = links.map(({ url }) => url);
-    if (!this.isSpent) {
+    if (sight && !this.isSpent) {
       const revealed = await this.plan([...path, control]);
       effect.push(...findings.addState(sight), ...revealed.map(({ signature }) => signature));
     }

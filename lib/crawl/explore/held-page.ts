@@ -24,6 +24,10 @@ export class HeldPage {
   /** The latest click wrote into an editor. */
   hasEdited = false;
   private lift?: () => Promise<void>;
+  private noteLeaving = (): void => {};
+  private readonly triedToLeave = new Promise<undefined>((resolve) => {
+    this.noteLeaving = () => resolve(undefined);
+  });
 
   constructor(
     private readonly tab: CrawlTab,
@@ -39,7 +43,10 @@ export class HeldPage {
   /** False when the control is not to be seen. Rejects when a write could get through. */
   async click({ signature, label }: Control): Promise<boolean> {
     const { tab, judge } = this;
-    this.lift ??= await tab.blockRequests(judge.mayPass);
+    this.lift ??= await tab.blockRequests((request) => {
+      if (request.isTopDocument) this.noteLeaving();
+      return judge.mayPass(request);
+    });
     await this.holdSockets();
     judge.label = label;
     if (!(await this.inTime(tab.callControls('click', [signature])))) return false;
@@ -62,7 +69,12 @@ export class HeldPage {
     return true;
   }
 
-  async look(): Promise<Sight> {
+  /** Nothing once the page has tried to load another: after that it may never answer. */
+  look(): Promise<Sight | undefined> {
+    return Promise.race([this.triedToLeave, this.read()]);
+  }
+
+  private async read(): Promise<Sight> {
     const { tab } = this;
     const [reading, report] = await this.inTime(Promise.all([readPage(tab), tab.probe({})]));
     const isRestless = report?.scheduled.some(({ isRecurring }) => isRecurring) ?? false;
