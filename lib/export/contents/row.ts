@@ -6,6 +6,7 @@ import type { PageLine } from '../page-lines';
 
 const OUTCOME_LABELS = { failed: 'Failed', skipped: 'Skipped', queued: 'Not visited' };
 const API_LABELS = { openapi: 'OpenAPI', swagger: 'Swagger', graphql: 'GraphQL' };
+const MOST_MISSING_SHOWN = 3;
 
 /** Also keeps a row on one line. */
 const text = (value: string) => escapeUTF8(value).replace(/\p{Cc}+/gu, ' ');
@@ -33,8 +34,18 @@ function explanation({ reason, detail, status, finalUrl, foundOn, outcome }: Pag
   );
 }
 
-function extras({ screenshot, note }: PageLine): (string | undefined)[] {
-  return [screenshot && link(screenshot, 'Screenshot'), note && `<q>${text(note)}</q>`];
+function missingFrom(missing: string[]): string {
+  const more = missing.length - MOST_MISSING_SHOWN;
+  const shown = text(missing.slice(0, MOST_MISSING_SHOWN).join(', '));
+  return `Missing: ${shown}${more > 0 ? ` and ${more} more, named in pages.jsonl` : ''}`;
+}
+
+function extras({ screenshot, note, missing }: PageLine): (string | undefined)[] {
+  return [
+    screenshot && link(screenshot, 'Screenshot'),
+    note && `<q>${text(note)}</q>`,
+    missing && missingFrom(missing),
+  ];
 }
 
 function versionOf(line: PageLine): string {

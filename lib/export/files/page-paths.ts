@@ -14,12 +14,21 @@ export class PagePaths {
   readonly #redirects = new Map<string, string>();
   readonly #byLink = new Map<string, string | null>();
 
-  constructor(captures: Capture[], paths: Paths, attachmentNames: Map<Hash, string>) {
+  constructor(
+    captures: Capture[],
+    paths: Paths,
+    attachmentNames: Map<Hash, string>,
+    asText: Set<Hash>,
+  ) {
     for (const { id, key, url, kind, version, body, mimeType } of captures) {
       const naming =
         kind === 'page'
           ? { version, mimeType: 'text/html' }
-          : { version, mimeType, fileName: attachmentNames.get(body) };
+          : {
+              version,
+              mimeType: asText.has(body) ? 'text/plain' : mimeType,
+              fileName: attachmentNames.get(body),
+            };
       const path = paths.claim(pathOfUrl('Rendered', url, naming));
       this.#byCapture.set(id, path);
       if (!this.#byKey.has(key)) this.#byKey.set(key, path);

@@ -9,6 +9,7 @@ import { lineOfCapture, lineOfEntry, type PageLine } from '../page-lines';
 import { readAhead } from '../read-ahead';
 import { describeRun, logOf } from '../run-description';
 import { rowsOf, type StoredRows, storedBody, unreadable } from '../stored-rows';
+import { activeFiles } from './active-files';
 import { PagePaths } from './page-paths';
 import { Paths } from './paths';
 import { GENERATED_FOLDER, type PlacedBody, packed, Renderer } from './renderer';
@@ -94,9 +95,10 @@ class Listing {
         this.#report(response.url, error as Error);
       }
     }
-    const pages = new PagePaths(captures, this.#paths, attachments);
+    const asText = await activeFiles(this.context);
+    const pages = new PagePaths(captures, this.#paths, attachments, asText);
     for (const { id, kind, body } of captures) {
-      if (kind === 'file') this.#resources.placeAt(body, pages.of(id));
+      if (kind === 'file' && !asText.has(body)) this.#resources.placeAt(body, pages.of(id));
     }
     const entries = new Map<string, Entry | undefined>(captures.map(({ key }) => [key, undefined]));
     for await (const entry of this.rows.entries()) {

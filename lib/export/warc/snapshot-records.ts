@@ -4,6 +4,7 @@ import { parseSnapshot, readBody, unpackBody } from '../../store/bodies';
 import type { Body, Capture, StoredResponse } from '../../store/records';
 import { extensionOf } from '../files/url-paths';
 import type { ExportContext } from '../format';
+import { responsesSeenBy } from '../offline/seen-responses';
 import { splitFragment } from '../offline/targets';
 import { renderSnapshot } from '../snapshot-parts';
 import { unreadable } from '../stored-rows';
@@ -68,11 +69,11 @@ export class SnapshotRecords {
     }
 
     const snapshot = parseSnapshot(await unpackBody(body));
+    const seen = responsesSeenBy(db, capture);
+    // An unreadable body was reported when its own record was due.
+    const read = (url: string) => seen(url).catch(() => undefined);
     const html = await renderSnapshot(snapshot, 'offline', {
-      resolvers: (_isTop, partOf) => [
-        (target) => partOf(target) ?? target.url,
-        async () => undefined,
-      ],
+      resolvers: (_isTop, partOf) => [(target) => partOf(target) ?? target.url, read],
       place: async ({ bytes, mimeType: type, hash }) => {
         const partUrl = PARTS_ORIGIN + hash + extensionOf(type);
         const isNew = !this.#parts.has(partUrl);

@@ -67,6 +67,14 @@ describe('WARC', () => {
     await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
+  it("copies a sprite's drawing into the snapshot that uses it", async () => {
+    const store = await storedRun();
+    await store.page('/', '<svg><use href="/icons.svg#dot"/></svg>');
+    await store.response('/icons.svg', 'image/svg+xml', '<svg><circle id="dot" r="77"/></svg>');
+    const records = await recordsOf((await store.write(writeWarc)).file);
+    expect(records.find(({ url }) => url?.startsWith('urn:dragline')).text).toContain('r="77"');
+  });
+
   it('describes the body that it holds, whatever the headers were', async () => {
     const store = await storedRun({ name: 'Two\r\nlines: x' });
     await store.page('/', '<p>');

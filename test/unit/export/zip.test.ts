@@ -137,6 +137,36 @@ describe('a ZIP export', () => {
     ]);
   });
 
+  it('names linked documents that hold scripts as text, and still shows them as images', async () => {
+    const store = await storedRun();
+    const drawing = '<svg onload="run()"/>';
+    await store.page('/', '<img src="/active.svg">');
+    await store.file('/active.svg', 'image/svg+xml', drawing);
+    await store.file('/plain.svg', 'image/svg+xml', '<svg/>');
+    await store.file('/get', 'text/html', '<p>', [
+      ['Content-Disposition', 'attachment; filename=a.html'],
+    ]);
+    const namesIn = ({ lines }) => lines.slice(1).map(({ path }) => posix.basename(path));
+    const zip = await zipOf(store);
+
+    expect(namesIn(zip)).toEqual(['active.svg.txt', 'plain.svg', 'a.html.txt']);
+    expect(zip.text(zip.lines[1].path)).toBe(drawing);
+    expect(zip.targets(zip.lines[0].path)).toEqual(['Resources/site.test/active.svg']);
+    expect(namesIn(await zipOf(store, { layout: 'raw' }))).toEqual([
+      'active.svg',
+      'plain.svg',
+      'a.html',
+    ]);
+  });
+
+  it('says on the contents page what a capture lacks', async () => {
+    const store = await storedRun();
+    await store.page('/', '<p>', { missing: ['font "<b>"', 'a', 'b', 'c', 'd'] });
+    expect((await zipOf(store)).text('index.html')).toContain(
+      'Missing: font &quot;&lt;b&gt;&quot;, a, b and 2 more',
+    );
+  });
+
   it('keeps everything as captured in the raw layout', async () => {
     const { text } = await zipOf((await styledSite()).store, { layout: 'raw' });
     expect(text('Rendered/site.test/index.html')).toContain('<script src="/app.js">');
