@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 
 export interface Loaded<Value> {
   value?: Value;
@@ -12,7 +12,8 @@ export function useLoaded<Value>(
 ): Loaded<Value> {
   const [result, setResult] = useState<Loaded<Value> & { of: unknown }>();
   const current = useMemo(() => ({ load }), inputs);
-  useEffect(() => {
+  // A plain effect would wait for the next frame, and one load often leads to another.
+  useLayoutEffect(() => {
     const controller = new AbortController();
     const settle = (outcome: Loaded<Value>) => {
       if (!controller.signal.aborted) setResult({ of: current, ...outcome });

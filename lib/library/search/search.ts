@@ -29,8 +29,12 @@ function matchTerm(
   return { weights, rarity: 1 / Math.log(2 + matching) };
 }
 
+/** A hit is one number, its score above its capture's ID, as numbers sort far faster than objects. */
+const ID_RANGE = 2 ** 32;
+const SCORE_STEPS = 2048;
+
 function rank(segments: SearchSegment[], terms: TermMatches[]): number[] {
-  const bestOfPage = new Map<number, { captureId: number; score: number }>();
+  const bestOfPage = new Map<number, number>();
   for (const { id, captureIds, pageIds } of segments) {
     const columns = terms.map(({ weights, rarity }) => ({ weights: weights.get(id), rarity }));
     captureIds.forEach((captureId, place) => {
@@ -41,14 +45,12 @@ function rank(segments: SearchSegment[], terms: TermMatches[]): number[] {
         score += weight * rarity;
       }
       const pageId = pageIds[place] ?? captureId;
-      if (score >= (bestOfPage.get(pageId)?.score ?? 0)) {
-        bestOfPage.set(pageId, { captureId, score });
-      }
+      const hit = Math.round(score * SCORE_STEPS) * ID_RANGE + captureId;
+      if (hit > (bestOfPage.get(pageId) ?? 0)) bestOfPage.set(pageId, hit);
     });
   }
-  return [...bestOfPage.values()]
-    .sort((a, b) => b.score - a.score || b.captureId - a.captureId)
-    .map((hit) => hit.captureId);
+  const hits = Float64Array.from(bestOfPage.values()).sort().reverse();
+  return Array.from(hits, (hit) => hit % ID_RANGE);
 }
 
 /** The captures that hold every word of the query, best first, one for each URL of a run. */
@@ -62,15 +64,14 @@ export async function search(db: Database, query: string, runId?: string): Promi
       .between(start, [...start, Dexie.maxKey])
       .toArray();
   };
-  const [segments, shards] = await db.transaction('r', db.searchSegments, db.searchShards, () =>
-    Promise.all([
-      (runId ? db.searchSegments.where({ runId }) : db.searchSegments).toArray(),
-      Promise.all(terms.map(readShards)),
-    ]),
-  );
-  const byId = new Map(segments.map((segment) => [segment.id, segment]));
-  return rank(
-    segments,
-    terms.map((term, at) => matchTerm(term, shards[at] ?? [], byId)),
-  );
+  return db.transaction('r', db.searchSegments, db.searchShards, async () => {
+    const segments = await (runId
+      ? db.searchSegments.where({ runId })
+      : db.searchSegments
+    ).toArray();
+    const byId = new Map(segments.map((segment) => [segment.id, segment]));
+    // Each term is matched while the next one's shards are being read.
+    const matches = terms.map(async (term) => matchTerm(term, await readShards(term), byId));
+    return rank(segments, await Promise.all(matches));
+  });
 }
