@@ -20,6 +20,14 @@ function frameIn(slot: FrameSlot, url: string, frames: FrameReading[]): FrameRea
   );
 }
 
+/** A blob that could be read has become an asset, and has no URL any more. */
+function missingFrom({ missing, document }: FrameReading): string[] {
+  const blobs = document.references.filter(
+    ({ kind, url }) => kind === 'resource' && url.startsWith('blob:'),
+  );
+  return [...missing, ...blobs.map(({ url }) => url)];
+}
+
 /** Makes one page of its documents, whose references it changes. Frames with no element are dropped. */
 export function joinFrames(top: FrameReading, others: FrameReading[]): PageReading {
   const frames = [top];
@@ -47,6 +55,7 @@ export function joinFrames(top: FrameReading, others: FrameReading[]): PageReadi
     snapshot: { documents: frames.map(({ document }) => document), assets: assets.list },
     links: frames.flatMap(({ links }) => links),
     secrets: [top, ...others].flatMap(({ secrets }) => secrets),
+    missing: [...new Set(frames.flatMap(missingFrom))],
     asksForSignIn: frames.some(({ asksForSignIn }) => asksForSignIn),
   };
 }

@@ -93,7 +93,7 @@ export class Keeper {
     return {
       ...keepsake,
       exchanges: [...exchanges, ...fetched.exchanges],
-      unfinished: [...unfinished, ...fetched.missing],
+      unfinished: [...unfinished, ...fetched.missing, ...(reading.missing ?? [])],
     };
   }
 

@@ -9,6 +9,8 @@ export interface PageReading {
   links: FoundLink[];
   /** What the page's secret fields hold. The snapshot leaves those fields' values out. */
   secrets: string[];
+  /** What is shown and that no request could get: canvases, blobs and fonts, by their names. */
+  missing?: string[];
   /** The page shows a password field to sign in with. */
   asksForSignIn: boolean;
   /** It was read as served, and is little more than scripts. */

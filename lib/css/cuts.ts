@@ -2,6 +2,9 @@ import { type CSSToken, TokenType, tokenizer } from '@csstools/css-tokenizer';
 
 /** Marks, in a saved page, a custom element that was not defined when the page was captured. */
 export const UNDEFINED_MARK = 'data-dragline-undefined';
+/** States that only a script can set. A saved page has a mark for each, as `stateMark` names it. */
+export const SCRIPTED_STATES = ['modal', 'popover-open', 'indeterminate'];
+export const stateMark = (state: string): string => `data-dragline-${state}`;
 /** Marks an element that the offline layout added. */
 export const ADDED_MARK = 'data-dragline-added';
 
@@ -27,7 +30,10 @@ export interface SelectorCut extends Span {
 
 const LAST = `nth-last-child(1 of :where(:not([${ADDED_MARK}])))`;
 /** Each replacement has the specificity of the original. */
-const SELECTORS = new Map([['defined', `not([${UNDEFINED_MARK}])`]]);
+const SELECTORS = new Map([
+  ['defined', `not([${UNDEFINED_MARK}])`],
+  ...SCRIPTED_STATES.map((state) => [state, `is(:${state},[${stateMark(state)}])`] as const),
+]);
 /** An adopted sheet is linked from the end of its root, and must not count as a child there. */
 const ADOPTED_SELECTORS = new Map([
   ...SELECTORS,
@@ -35,7 +41,7 @@ const ADOPTED_SELECTORS = new Map([
   ['only-child', `${LAST}:where(:first-child)`],
 ]);
 
-const MAY_HAVE_CUTS = /url\(|@import|image-set\(|:defined|\\/i;
+const MAY_HAVE_CUTS = /url\(|@import|image-set\(|:(defined|modal|popover-open|indeterminate)|\\/i;
 /** These load with CORS, which no file: URL passes. A custom property can end up in any of them. */
 const NEEDS_CORS = /^(--|(-webkit-)?mask|shape-outside$)/;
 const TAKES_STRINGS = /^(url|(-webkit-)?image-set)$/;
@@ -60,6 +66,8 @@ export function cssCuts(css: string, adopted = false): (UrlCut | SelectorCut)[] 
   let subject: string | undefined;
   let hasUrl = false;
   let previous: TokenType | undefined;
+  /** They count once a block opens: `animation:modal 1s` reads like a selector until then. */
+  let pending: SelectorCut[] = [];
 
   const addUrl = (token: CSSToken, value: string): void => {
     if (subject === '@namespace' || subject === '@supports') return;
@@ -77,7 +85,7 @@ export function cssCuts(css: string, adopted = false): (UrlCut | SelectorCut)[] 
         const name = token[4].value.toLowerCase();
         const replacement = previous === TokenType.Colon && selectors.get(name);
         if (replacement) {
-          cuts.push({ kind: 'selector', replacement, start: token[2], end: token[3] + 1 });
+          pending.push({ kind: 'selector', replacement, start: token[2], end: token[3] + 1 });
         }
         subject ??= name;
         break;
@@ -107,11 +115,13 @@ export function cssCuts(css: string, adopted = false): (UrlCut | SelectorCut)[] 
       case TokenType.Semicolon:
       case TokenType.OpenCurly:
       case TokenType.CloseCurly:
+        if (token[0] === TokenType.OpenCurly) cuts.push(...pending);
+        pending = [];
         subject = undefined;
         hasUrl = false;
         functions.length = 0;
     }
     previous = token[0];
   }
-  return cuts;
+  return cuts.sort((a, b) => a.start - b.start);
 }

@@ -85,6 +85,16 @@ const PAGES = {
      $('input').dataset.copy = $('input').value;
      $('[name=user]').value = 'typed name';`,
   ),
+  '/unreadable': (request, response) =>
+    response.end(
+      page(
+        `<canvas id="chart" width="40" height="30"></canvas><canvas width="0"></canvas><img src="http://other.test:${request.socket.localPort}/red.png">`,
+        `$('img').onload = () => $('canvas').getContext('2d').drawImage($('img'), 0, 0);
+         const url = URL.createObjectURL(new Blob(['gone']));
+         URL.revokeObjectURL(url);
+         document.body.style.background = 'url(' + url + ')';`,
+      ),
+    ),
   '/deep': page(
     '<div hidden></div>',
     `let element = $('div');
@@ -111,7 +121,12 @@ beforeAll(async () => {
     '/sound.wav': inRanges,
     '/kept.png': typed('image/png', png(1, 2, 3), { 'cache-control': 'max-age=3600' }),
     '/open': page(
-      '<link rel="stylesheet" href="/outer.css"><p class="web">Loaded before</p><div class="inner"></div><img src="/green.png">',
+      `<link rel="stylesheet" href="/outer.css"><body style="height: 900px"><p class="web">Loaded before</p><div class="inner"></div><img src="/green.png">
+       <main style="width: 300px; height: 150px; overflow: auto; border: 5px solid; scroll-padding: 20px; scroll-behavior: smooth">
+       <b style="position: sticky; top: 0">Head</b><div style="position: relative; width: 2000px; height: 90000px"><h1 style="position: absolute; top: 50040px; left: 450px">Row</h1></div></main>`,
+      `document.fonts.add(new FontFace('Added', 'url(/font.woff2)')).load('1px Added');
+       $('main').scrollTo({ left: 400, top: 50000, behavior: 'instant' });
+       onload = () => scrollTo(0, 37);`,
     ),
     '/held': () => {},
     '/worker.js': `onactivate = (event) => event.waitUntil(clients.claim());
@@ -214,7 +229,12 @@ test('a very deep DOM is saved to its end', () => {
   expect(savedText('/deep')).toContain('the bottom');
 });
 
-test('a recording has what was loaded before it began', async () => {
+test('a canvas and a blob that cannot be read are listed as missing', () => {
+  const { missing } = saved.lines.find(({ url }) => url === server.url('/unreadable'));
+  expect(missing).toEqual(['canvas#chart (40 × 30)', expect.stringMatching(/^blob:/)]);
+});
+
+test('a recording has what was loaded before it began, scrolled as it was', async () => {
   const url = server.url('/open');
   await tab.bringToFront();
   await tab.goto(url);
@@ -228,5 +248,9 @@ test('a recording has what was loaded before it began', async () => {
 
   const live = await pictureOf(tab);
   const recorded = await unzipRun(extension, run.id);
-  expect(differingPixels(live, await pictureOf(tab, recorded.urlOf(url)))).toBe(0);
+  const copy = await pictureOf(tab, recorded.urlOf(url));
+  const position = await tab.$eval('main', (it) => [it.scrollLeft, it.scrollTop, scrollY]);
+  expect(position).toEqual([400, 50_000, 37]);
+  expect(differingPixels(live, copy)).toBe(0);
+  expect(recorded.lines[0].missing).toEqual([url, 'font "Added"']);
 });

@@ -1,11 +1,14 @@
 import { installControls } from '../controls/install';
 import { watchChanges } from './changes';
+import { preserveDrawings } from './drawings';
+import { watchFonts } from './fonts';
 import { startStyleLoads, watchFrameUse } from './frames';
 import { lookOfPage } from './look';
 import { enforceManners } from './manners';
 import { PROBE_KEY, type ProbeOptions, type ProbeReport, type ProbeRequest } from './report';
 import { watchSchedule } from './schedule';
 import { watchScrolling } from './scrolling';
+import { watchSheets } from './sheets';
 
 type Probe = (request: ProbeRequest) => Promise<ProbeReport>;
 
@@ -36,6 +39,9 @@ export function installProbe(options: ProbeOptions): void {
   const scrolling = watchScrolling();
   const usesFrames = watchFrameUse();
   const manners = enforceManners(options);
+  watchFonts();
+  watchSheets();
+  preserveDrawings();
   installControls(options.explore ?? false);
 
   const probe: Probe = async ({ waitForLoadMs, ...request }) => {

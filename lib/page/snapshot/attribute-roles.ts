@@ -31,7 +31,11 @@ const TABLE: Record<string, Record<string, Role>> = {
   background: Object.fromEntries(
     ['body', 'table', 'thead', 'tbody', 'tfoot', 'tr', 'td', 'th'].map((tag) => [tag, 'resource']),
   ),
-  style: { '*': 'css' },
+  ...Object.fromEntries(
+    'style fill stroke clip-path mask filter marker-start marker-mid marker-end'
+      .split(' ')
+      .map((name) => [name, { '*': 'css' as const }]),
+  ),
 
   // The one source that was shown is written in their place.
   srcset: { img: 'inert', source: 'inert' },

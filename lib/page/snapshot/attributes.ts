@@ -1,4 +1,4 @@
-import { UNDEFINED_MARK } from '../../css/cuts';
+import { SCRIPTED_STATES, stateMark, UNDEFINED_MARK } from '../../css/cuts';
 import type { CaptureState } from './capture-state';
 import * as dom from './dom';
 import { describeInput, describeOption, withholdSecret } from './fields';
@@ -49,17 +49,26 @@ export function writeAttributes(
   tag: string,
   pinned: boolean,
 ): string | undefined {
-  const { out, slotNames } = state;
+  const { out, slotNames, addedStyles } = state;
   const names = dom.attributeNames(element);
   const describe = DESCRIBERS.get(tag);
   const slot = slotNames.size > 0 ? slotNames.get(element) : undefined;
+  const added = addedStyles.size > 0 ? addedStyles.get(element) : undefined;
   const mayBeOnTop = tag === 'dialog' || names.includes('popover');
   // An attribute that gave no declarations may have been refused by the page's own policy.
   const isRefused = names.includes('style') && (element as HTMLElement).style?.length === 0;
   if (tag.includes('-') && !dom.matches(element, ':defined')) out.swap('', ` ${UNDEFINED_MARK}`);
 
   if (
-    !(describe || pinned || mayBeOnTop || isRefused || slot !== undefined || tag === 'textarea')
+    !(
+      describe ||
+      pinned ||
+      added ||
+      mayBeOnTop ||
+      isRefused ||
+      slot !== undefined ||
+      tag === 'textarea'
+    )
   ) {
     for (const name of names) out.attribute(tag, name, dom.attribute(element, name) ?? '');
     return undefined;
@@ -70,6 +79,10 @@ export function writeAttributes(
   if (slot !== undefined && tag !== 'slot') start.override('slot', slot);
   if (pinned) start.addStyle(pinnedLook(element));
   if (mayBeOnTop) start.addStyle(topLayerLook(element));
+  start.addStyle(added);
+  for (const name of mayBeOnTop || tag === 'input' ? SCRIPTED_STATES : []) {
+    if (dom.matches(element, `:${name}`)) start.override(stateMark(name), '');
+  }
   const field = element instanceof HTMLTextAreaElement ? element : undefined;
   const text = field && (withholdSecret(start, field) ? '' : field.value);
   start.writeAttributes();

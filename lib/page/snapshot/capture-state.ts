@@ -21,6 +21,8 @@ export class CaptureState {
   readonly assets = new Assets();
   readonly roots: Root[] = [document];
   readonly secrets: string[] = [];
+  /** What is shown, has no URL and could not be kept. */
+  readonly missing: string[] = [];
   readonly frames: { reference: Reference; place: FramePlace; tag: string }[] = [];
   /** Images by their blob: URL, to be drawn if that has been revoked. */
   readonly blobImages = new Map<string, HTMLImageElement>();
@@ -28,4 +30,11 @@ export class CaptureState {
   readonly adopted = new Map<CSSStyleSheet, number>();
   /** The names given to slots that scripts assign, and to the elements in them. */
   readonly slotNames = new Map<Element, string>();
+  /** Declarations for the offline layout, of elements that have yet to be written. */
+  readonly addedStyles = new Map<Element, string>();
+
+  addStyle(element: Element, css: string): void {
+    const earlier = this.addedStyles.get(element);
+    this.addedStyles.set(element, earlier ? `${earlier};${css}` : css);
+  }
 }

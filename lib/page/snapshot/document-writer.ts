@@ -28,7 +28,9 @@ export class DocumentWriter extends MarkupWriter {
 
   attribute(tag: string, name: string, value: string, rel?: string): void {
     const role = roleOf(tag, name, rel);
-    if (role === undefined || this.standsAlone(role, value)) {
+    // An empty one is no handler, but a flag that styles may select, as in <x-user online>.
+    const isFlag = value === '' && name.startsWith('on');
+    if (role === undefined || isFlag || this.standsAlone(role, value)) {
       this.write(` ${name}="${escapeAttribute(value)}"`);
     } else if (role === 'inert') {
       this.swap(` ${name}="${escapeAttribute(value)}"`, '');
@@ -63,6 +65,12 @@ export class DocumentWriter extends MarkupWriter {
   toSnapshot(charset = 'utf-8'): DocumentSnapshot {
     const { url, markup, references } = this.end();
     return { url, markup, references, ...(charset.toLowerCase() !== 'utf-8' && { charset }) };
+  }
+
+  /** A page with a base element names its own gradients and clips by its whole address. */
+  protected override ownFragment(url: string): string | undefined {
+    const fragment = /#[\w.:-]+$/.exec(url)?.[0];
+    return fragment && url === withoutFragment(this.url) + fragment ? fragment : undefined;
   }
 
   /** The value means the same in a saved page. */

@@ -15,6 +15,8 @@ export const localName = getter(Element.prototype, 'localName');
 export const firstElementChild = getter(Element.prototype, 'firstElementChild');
 export const nextElementSibling = getter(Element.prototype, 'nextElementSibling');
 export const previousElementSibling = getter(Element.prototype, 'previousElementSibling');
+export const scrollTop = getter(Element.prototype, 'scrollTop');
+export const scrollLeft = getter(Element.prototype, 'scrollLeft');
 
 const methods = Element.prototype;
 export const attributeNames = (element: Element): string[] =>

@@ -1,8 +1,10 @@
 import { CACHE_PROBE_HEADER } from '../../capture/exchange';
+import { askProbe } from '../probe/questions';
 import { allRoots, type Root } from '../roots';
 import { stylesheetAsset } from './assets';
 import type { Asset } from './format';
-import { currentText, readableRules } from './sheets';
+import { withLostValues } from './lost-values';
+import { currentText, readableRules, rulesText } from './sheets';
 
 /** A linked sheet that the page's scripts could have changed. */
 export interface LinkedSheet {
@@ -45,9 +47,9 @@ export function editedSheets(urls: string[]): Promise<(Asset | null)[]> {
     urls.map(async (url) => {
       const sheet = sheets.get(url);
       const source = sheet && (await cachedSource(url));
-      if (!sheet || source === undefined) return null;
-      const text = currentText(sheet, source);
-      return text === source ? null : stylesheetAsset(text, url);
+      if (!sheet || (source === undefined && !askProbe('editedSheets')?.includes(url))) return null;
+      const text = source === undefined ? rulesText(sheet) : currentText(sheet, source);
+      return text === source ? null : stylesheetAsset(withLostValues(text, document), url);
     }),
   );
 }

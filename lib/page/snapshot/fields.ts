@@ -29,6 +29,11 @@ export function describeInput(tag: StartTag, input: HTMLInputElement): void {
   }
 }
 
+/** A drop-down list with nothing chosen would show its first option once it is saved. */
+export function emptyChoice({ selectedIndex, multiple, size }: HTMLSelectElement): string {
+  return selectedIndex < 0 && !multiple && size < 2 ? '<option hidden selected></option>' : '';
+}
+
 export function describeOption(tag: StartTag, option: HTMLOptionElement): void {
   tag.toggle('selected', option.selected);
 }

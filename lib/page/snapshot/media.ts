@@ -43,8 +43,12 @@ export function describeImage(tag: StartTag, image: HTMLImageElement): void {
 
 export function describeCanvas(tag: StartTag, canvas: HTMLCanvasElement): void {
   const picture = canvasPicture(canvas);
-  if (!picture) return;
-  const { out } = tag.state;
+  const { out, missing } = tag.state;
+  if (!picture) {
+    const { id, width, height } = canvas;
+    if (width * height > 0) missing.push(`canvas${id && `#${id}`} (${width} × ${height})`);
+    return;
+  }
   tag.styles.push(() => {
     // A canvas shows its background where scripts could run, and its content in a sandbox.
     for (const property of ['background-image', 'content']) {

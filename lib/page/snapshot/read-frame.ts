@@ -3,6 +3,7 @@ import { asksForSignIn, collectLinks } from '../links';
 import { CaptureState } from './capture-state';
 import { type LinkedSheet, linkedSheets } from './edited-sheets';
 import { escapeAttribute } from './escape';
+import { writeScriptFonts } from './fonts';
 import type { Asset, DocumentSnapshot } from './format';
 import { type FramePlace, ownPlace } from './frames';
 import { drawnPicture, readBlob } from './pictures';
@@ -27,6 +28,7 @@ export interface FrameReading {
   sheets: LinkedSheet[];
   links: FoundLink[];
   secrets: string[];
+  missing: string[];
   asksForSignIn: boolean;
 }
 
@@ -64,12 +66,13 @@ function walkDocument(onRoots?: OnRoots): CaptureState {
     new Walk(state).run(root);
   }
   writeAdoptedSheets(state, document);
+  writeScriptFonts(state);
   onRoots?.(state.roots);
   return state;
 }
 
 function readingOf(state: CaptureState): FrameReading {
-  const { out, assets, frames, roots, secrets } = state;
+  const { out, assets, frames, roots, secrets, missing } = state;
   return {
     document: out.toSnapshot(document.characterSet),
     assets: assets.list,
@@ -84,6 +87,7 @@ function readingOf(state: CaptureState): FrameReading {
     sheets: linkedSheets(roots),
     links: collectLinks(roots),
     secrets,
+    missing,
     asksForSignIn: asksForSignIn(roots),
   };
 }

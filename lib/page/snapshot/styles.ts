@@ -1,6 +1,8 @@
+import type { Root } from '../roots';
 import { stylesheetAsset } from './assets';
 import type { CaptureState } from './capture-state';
 import { escapeAttribute, escapeRawText, escapeText } from './escape';
+import { withLostValues } from './lost-values';
 import { currentText, rulesText } from './sheets';
 import type { StartTag } from './start-tag';
 
@@ -37,7 +39,8 @@ export function writeStyle(tag: StartTag, style: HTMLStyleElement | SVGStyleElem
   const { out, assets } = tag.state;
   const { sheet } = style;
   const source = style.textContent ?? '';
-  const css = sheet ? currentText(sheet, source) : source;
+  const current = sheet ? currentText(sheet, source) : source;
+  const css = current === source ? source : withLostValues(current, style.getRootNode() as Root);
   const isHtml = style instanceof HTMLStyleElement;
   // Without a sheet it was refused by the page's own policy, which a saved page does not have.
   const isOff = !sheet || sheet.disabled;
@@ -58,11 +61,13 @@ export function writeStyle(tag: StartTag, style: HTMLStyleElement | SVGStyleElem
 }
 
 /** Adopted sheets come after all others in the cascade, so they are linked from the root's end. */
-export function writeAdoptedSheets(state: CaptureState, root: DocumentOrShadowRoot): void {
+export function writeAdoptedSheets(state: CaptureState, root: Root): void {
   const { out, assets, adopted } = state;
   for (const sheet of root.adoptedStyleSheets) {
     if (sheet.disabled) continue;
-    const index = adopted.get(sheet) ?? assets.add(stylesheetAsset(rulesText(sheet), out.base));
+    const index =
+      adopted.get(sheet) ??
+      assets.add(stylesheetAsset(withLostValues(rulesText(sheet), root), out.base));
     adopted.set(sheet, index);
     const offline = mediaAttribute(sheet.media.mediaText);
     out.cut({ kind: 'sheet', url: '', raw: '', index, adopted: true, ...(offline && { offline }) });

@@ -1,10 +1,13 @@
-import { PROMPT_HOST, shadowRootOf } from '../roots';
+import { PROMPT_HOST, type Root, shadowRootOf } from '../roots';
+import { animatedLooks } from './animations';
 import { writeAttributes } from './attributes';
 import type { CaptureState } from './capture-state';
 import { PLACEHOLDER } from './document-writer';
 import * as dom from './dom';
 import { escapeRawText, escapeText } from './escape';
+import { emptyChoice } from './fields';
 import { openInside, type Repair, repairOf, textRepair } from './nesting';
+import { scrollPosition } from './scroll-position';
 import { StartTag } from './start-tag';
 import { writeAdoptedSheets, writeStyle } from './styles';
 
@@ -36,6 +39,8 @@ interface Level {
   open: number;
   pinned: boolean;
   end: string;
+  /** Goes before `end`, in the offline layout. */
+  marker?: string;
   shadow?: ShadowRoot | null;
   after?: (() => void) | undefined;
 }
@@ -44,16 +49,20 @@ interface Level {
 export class Walk {
   private readonly levels: Level[] = [];
   private pinsLeft = MOST_PINNED;
+  /** Reading a scroll position needs a layout, which a hidden tab would do just for that. */
+  private readonly isLaidOut = !document.hidden;
 
   constructor(private readonly state: CaptureState) {}
 
   run(root: Element): void {
     const { out } = this.state;
+    this.noteAnimations(document);
     this.element(root, { next: null, tag: '', foreign: false, open: 0, pinned: false, end: '' });
     for (let level = this.levels.at(-1); level; level = this.levels.at(-1)) {
       const node = level.next;
       if (!node) {
         this.levels.pop();
+        if (level.marker) out.swap('', level.marker);
         out.write(level.end);
         level.after?.();
         continue;
@@ -104,6 +113,9 @@ export class Walk {
       after = () => out.swap(repair.rename ? `</${name}>` : '', repairEnd(repair));
     }
     const pinned = parent.pinned || (repair !== undefined && this.mayPin(element));
+    const mayScroll = this.isLaidOut && (dom.firstElementChild(element) || tag.includes('-'));
+    const scrolled = mayScroll ? scrollPosition(element, tag) : undefined;
+    if (scrolled?.style) this.state.addStyle(element, scrolled.style);
 
     const level = this.open(element, name, tag, pinned, repair);
     if (!level) {
@@ -114,6 +126,7 @@ export class Walk {
     level.after = after;
     this.levels.push(level);
     if (level.shadow) this.shadowRoot(level.shadow);
+    if (scrolled) (this.levels.at(-1) as Level).marker = scrolled.marker;
   }
 
   /** Writes the start tag, and the rest too unless there are children to walk. */
@@ -138,6 +151,7 @@ export class Walk {
     const text = writeAttributes(this.state, element, tag, pinned || repair?.rename !== undefined);
     out.write('>');
     if (isHtml && VOID.has(tag)) return undefined;
+    if (isHtml && tag === 'select') out.swap('', emptyChoice(element as HTMLSelectElement));
 
     const end = repair?.rename ? '' : `</${name}>`;
     if (isHtml && RAW_TEXT.has(tag)) {
@@ -163,6 +177,7 @@ export class Walk {
   private shadowRoot(root: ShadowRoot): void {
     const { out, roots } = this.state;
     roots.push(root);
+    this.noteAnimations(root);
     out.write(`<template shadowrootmode="${root.mode}">`);
     const after = (): void => {
       writeAdoptedSheets(this.state, root);
@@ -178,6 +193,10 @@ export class Walk {
       end: '',
       after,
     });
+  }
+
+  private noteAnimations(root: Root): void {
+    for (const look of animatedLooks(root)) this.state.addStyle(...look);
   }
 
   /** A wrapper breaks selectors such as `p > div`, so the look of what it wraps is written out. */

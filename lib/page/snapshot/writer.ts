@@ -57,8 +57,14 @@ export class MarkupWriter {
       const raw = encode(css.slice(cut.start, cut.end));
       if (cut.kind === 'selector') {
         this.swap(raw, cut.replacement);
+        continue;
+      }
+      const url = this.resolve(cut.value);
+      const fragment = this.ownFragment(url);
+      if (fragment) {
+        this.swap(raw, fragment);
       } else {
-        const reference: Reference = { kind: cut.kind, url: this.resolve(cut.value), raw };
+        const reference: Reference = { kind: cut.kind, url, raw };
         if (cut.embed) reference.embed = true;
         if (cut.fallback) reference.fallback = true;
         this.cut(reference);
@@ -86,6 +92,11 @@ export class MarkupWriter {
   end(): this {
     this.markup.push(this.pending);
     return this;
+  }
+
+  /** The fragment alone, for a URL that points into what is being written. */
+  protected ownFragment(_url: string): string | undefined {
+    return undefined;
   }
 
   private push(reference: Reference): void {
