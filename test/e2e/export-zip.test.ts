@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import axe from 'axe-core';
 import type { Page } from 'puppeteer-core';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { unpackZip } from '../fixtures/read-zip';
 import { serve } from '../fixtures/server';
 import { type Extension, launchExtension } from './support/extension';
 import { seedRun } from './support/seed-run';
@@ -22,8 +23,7 @@ afterAll(() => extension.close());
 /** Unzips a run's export, checks its checksums, and gives the address of its contents page. */
 async function unzipped(runId) {
   const [path] = await extension.exportRun(runId, 'zip');
-  const cwd = join(dirname(path), 'unzipped');
-  execFileSync('unzip', ['-q', path, '-d', cwd]);
+  const { folder: cwd } = await unpackZip(path);
   execFileSync('sha256sum', ['--check', '--quiet', 'SHA256SUMS'], { cwd });
   return pathToFileURL(join(cwd, 'index.html')).href;
 }

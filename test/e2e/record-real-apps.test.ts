@@ -1,12 +1,11 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import pixelmatch from 'pixelmatch';
 import { PNG } from 'pngjs';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startDokuWiki, WIKI_PAGES } from '../fixtures/dokuwiki';
-import { jsonLines, readZip } from '../fixtures/read-zip';
+import { unpackZip } from '../fixtures/read-zip';
 import { serve } from '../fixtures/server';
 import { type Extension, launchExtension } from './support/extension';
 import { exportedBytes, leaksIn, storedBytes } from './support/leaks';
@@ -43,17 +42,6 @@ beforeAll(async () => {
 afterEach(() => endRecordings(ext));
 afterAll(() => ext.close());
 
-async function unzip(path: string) {
-  const folder = mkdtempSync(join(tmpdir(), 'dragline-unzipped-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  const files = await readZip(path);
-  for (const [name, bytes] of files) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), bytes);
-  }
-  return { folder, files, lines: jsonLines(files.get('pages.jsonl')) };
-}
-
 test("Swagger UI's panels and routes become versions and pages that look the same offline", async () => {
   const server = await serve(SWAGGER);
   const { page, runId, saved, shows, stop } = await record(ext, server.url(), {
@@ -80,7 +68,7 @@ test("Swagger UI's panels and routes become versions and pages that look the sam
   expect(routes).toEqual(['#/shop/orders', '#/shop/orders', '#/shop/stock']);
   expect(firstShowing('Execute').version).toBeGreaterThan(1);
 
-  const { folder, lines } = await unzip((await ext.exportRun(runId, 'zip'))[0]);
+  const { folder, lines } = await unpackZip((await ext.exportRun(runId, 'zip'))[0]);
   const { path } = lines.findLast(({ url }) => url.endsWith('#/shop/stock'));
   await page.goto(pathToFileURL(join(folder, path)).href);
   const offline = PNG.sync.read(Buffer.from(await page.screenshot({ fullPage: true })));
@@ -115,7 +103,7 @@ test.skipIf(lacks('dokuwiki', 'php-cli'))(
     expect(wiki.state()).toEqual(before);
     expect(await wiki.isSignedIn(ext.browser)).toBe(true);
 
-    const { files, lines } = await unzip((await ext.exportRun(runId, 'zip'))[0]);
+    const { files, lines } = await unpackZip((await ext.exportRun(runId, 'zip'))[0]);
     const plans = lines.find(({ url }) => decodeURIComponent(url) === wiki.url('private:plans'));
     const heading = /=+ (.*?) =+/.exec(WIKI_PAGES['private:plans'])[1];
     expect(String(files.get(plans.path))).toContain(`>${heading}</h1>`);

@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { afterAll, describe, expect, test } from 'vitest';
+import { extractMsi } from '../../fixtures/msitools';
 import { serve } from '../../fixtures/server';
 import { createWorkplace } from '../support/command';
+import { lacks } from '../support/system';
 import { capturedPaths } from './zip';
 
 const place = await createWorkplace();
@@ -55,6 +57,23 @@ describe('the command', () => {
     expect(files[0].path).toMatch(/\/work\/127\.0\.0\.1-\d{4}-\d\d-\d\d\.zip$/);
     expect(await capturedPaths(files[0].path)).toEqual(['/listed', '/planned']);
     expect(site.requests.find(({ url }) => url === '/planned').headers['user-agent']).toBe('Flag');
+  });
+
+  test.skipIf(lacks('msitools'))('names one MSI package for each site after --out', async () => {
+    const urls = [site.url('/listed'), site.url('/planned', 'localhost')];
+    const flags = '--no-render --depth 0 --json --out My.Sites.MSI'.split(' ');
+    const { code, stdout } = await place.run('crawl', ...urls, ...flags);
+    const paths = JSON.parse(stdout).files.map(({ path }) => path);
+    expect(code).toBe(0);
+    expect(paths).toEqual(
+      ['127.0.0.1', 'localhost'].map((host) => place.path(`My.Sites-${host}_${site.port}-1.msi`)),
+    );
+    const pagesIn = (path) =>
+      [...extractMsi(path).keys()].flatMap((it) => it.match(/Rendered.*/) ?? []);
+    expect(paths.map(pagesIn)).toEqual([
+      [`Rendered/127.0.0.1_${site.port}/listed.html`],
+      [`Rendered/localhost_${site.port}/planned.html`],
+    ]);
   });
 
   test('says in one line that a site is down, and keeps the earlier file', async () => {

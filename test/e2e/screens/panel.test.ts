@@ -1,9 +1,9 @@
-import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'puppeteer-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { type HeldSite, serveHeldSite } from '../../fixtures/held-site';
+import { readZip } from '../../fixtures/read-zip';
 import { serve } from '../../fixtures/server';
 import { SIGN_IN_FORM } from '../../fixtures/signed-in-site';
 import {
@@ -156,7 +156,7 @@ describe('the side panel', () => {
     await expect.poll(() => focused(panel)).toBe('ZIP');
     await panel.keyboard.press('Enter');
     await sees(panel, '.zip');
-    const pages = execFileSync('unzip', ['-p', ext.downloaded(/\.zip$/), 'pages.jsonl']);
+    const pages = (await readZip(ext.downloaded(/\.zip$/))).get('pages.jsonl');
     expect(String(pages).match(/"outcome":"captured"/g)).toHaveLength(4);
     await press(panel, 'Export CSV');
     await expect.poll(() => ext.downloaded(/^127.*\.csv$/)).toBeDefined();

@@ -1,21 +1,15 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import pixelmatch from 'pixelmatch';
 import { PNG } from 'pngjs';
 import type { Page } from 'puppeteer-core';
+import { unpackZip } from '../../fixtures/read-zip';
 import type { Extension } from './extension';
 
 /** Exports a run as a ZIP and unpacks it. */
 export async function unzipRun(extension: Extension, runId: string, more = {}) {
   const [zip] = await extension.exportRun(runId, 'zip', more);
-  const folder = join(dirname(zip), 'unzipped');
-  execFileSync('unzip', ['-q', zip, '-d', folder]);
-  const lines = readFileSync(join(folder, 'pages.jsonl'), 'utf8')
-    .trim()
-    .split('\n')
-    .map(JSON.parse);
+  const { folder, lines } = await unpackZip(zip);
   const pathOf = (url: string) => join(folder, lines.findLast((line) => line.url === url).path);
   return { folder, lines, pathOf, urlOf: (url: string) => pathToFileURL(pathOf(url)).href };
 }

@@ -8,6 +8,7 @@ import { endRecords, relocate } from '../../../lib/export/zip/directory';
 import { readyEntry } from '../../../lib/export/zip/ready-entry';
 import { ZipWriter } from '../../../lib/export/zip/zip-writer';
 import { packBody } from '../../../lib/store/bodies';
+import { lacks } from '../../e2e/support/system';
 import { readZip, zipEntries } from '../../fixtures/read-zip';
 
 const folder = mkdtempSync(join(tmpdir(), 'dragline-zip-'));
@@ -23,7 +24,7 @@ function writerOf(path) {
   });
 }
 
-describe('the ZIP writer', () => {
+describe.skipIf(lacks('unzip'))('the ZIP writer', () => {
   it('takes over a stored body without compressing it again', async () => {
     const text = Buffer.from('Grüße. '.repeat(5000));
     const body = await packBody('', text, 'text/plain');
