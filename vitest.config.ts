@@ -1,16 +1,25 @@
 import { defineConfig } from 'vitest/config';
 
+/** The browser tests that also run in Firefox. */
+const IN_FIREFOX_TOO = ['**/*'];
+
+const BROWSER_TESTS = {
+  testTimeout: 180_000,
+  hookTimeout: 180_000,
+  expect: { poll: { timeout: 90_000, interval: 100 } },
+};
+
 export default defineConfig({
   test: {
     projects: [
       { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 60_000 } },
+      { test: { ...BROWSER_TESTS, name: 'chromium', include: ['test/e2e/**/*.test.ts'] } },
       {
         test: {
-          name: 'e2e',
-          include: ['test/e2e/**/*.test.ts'],
-          testTimeout: 180_000,
-          hookTimeout: 180_000,
-          expect: { poll: { timeout: 90_000, interval: 100 } },
+          ...BROWSER_TESTS,
+          name: 'firefox',
+          include: IN_FIREFOX_TOO.map((name) => `test/e2e/${name}.test.ts`),
+          env: { DRAGLINE_BROWSER: 'firefox' },
         },
       },
     ],

@@ -1,5 +1,6 @@
+import { resolve } from 'node:path';
 import { defineConfig } from 'wxt';
-import { MANIFEST_KEY } from './lib/browser/identity';
+import { FIREFOX_EXTENSION_ID, MANIFEST_KEY } from './lib/browser/identity';
 import { sourceStamp } from './scripts/source-stamp';
 
 /** cfb exports itself only where `require` exists, which it does not in a browser. */
@@ -9,28 +10,44 @@ const cfbInBrowsers = {
     id.endsWith('/cfb/cfb.js') ? code.replace("typeof require !== 'undefined' && ", '') : undefined,
 };
 
+const CHROMIUM = {
+  key: MANIFEST_KEY,
+  minimum_chrome_version: '144',
+  permissions: ['debugger', 'declarativeNetRequestWithHostAccess', 'offscreen', 'sidePanel'],
+};
+
+const FIREFOX = {
+  browser_specific_settings: {
+    gecko: {
+      id: FIREFOX_EXTENSION_ID,
+      strict_min_version: '153.0',
+      data_collection_permissions: { required: ['none' as const] },
+    },
+  },
+  permissions: ['webRequestBlocking', 'webRequestFilterResponse'],
+};
+
 export default defineConfig({
   manifestVersion: 3,
   imports: false,
   modules: ['@wxt-dev/webextension-polyfill'],
-  vite: () => ({
+  vite: ({ browser }) => ({
+    // package.json names Chromium's back end, for every tool but this build.
+    resolve:
+      browser === 'firefox' ? { alias: { '#platform': resolve('lib/browser/firefox') } } : {},
     plugins: [cfbInBrowsers],
     define: { __BUILD_STAMP__: JSON.stringify(sourceStamp()) },
   }),
-  manifest: {
+  manifest: ({ browser }) => ({
+    ...(browser === 'firefox' ? FIREFOX : CHROMIUM),
     name: 'Dragline',
-    key: MANIFEST_KEY,
-    minimum_chrome_version: '144',
     incognito: 'not_allowed',
     permissions: [
+      ...(browser === 'firefox' ? FIREFOX : CHROMIUM).permissions,
       'alarms',
-      'debugger',
-      'declarativeNetRequestWithHostAccess',
       'downloads',
-      'offscreen',
       'proxy',
       'scripting',
-      'sidePanel',
       'storage',
       'tabGroups',
       'tabs',
@@ -51,5 +68,5 @@ export default defineConfig({
     content_security_policy: {
       extension_pages: "script-src 'self' 'wasm-unsafe-eval'; object-src 'none'",
     },
-  },
+  }),
 });

@@ -51,7 +51,7 @@ export function createProgram(perform: Perform): Command {
       parseProfile,
       join(dataFolder(), 'profile'),
     )
-    .option('--browser <chromium|path>', 'The browser to start', 'chromium')
+    .option('--browser <chromium|firefox|path>', 'The browser to start', 'chromium')
     .option('--headed', 'Show the browser')
     .option('--json', 'Print the result as JSON')
     .option('--quiet', 'Print no progress and no summary')

@@ -5,4 +5,7 @@ import type { ProbeOptions } from '../lib/page/probe/report';
 /** Declared by the wrapper in which the background sends this script to a crawl tab. */
 declare const draglineProbeOptions: ProbeOptions;
 
-export default defineUnlistedScript(() => installProbe(draglineProbeOptions));
+export default defineUnlistedScript({
+  exclude: ['firefox'],
+  main: () => installProbe(draglineProbeOptions),
+});

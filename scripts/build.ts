@@ -6,7 +6,7 @@ import { STAMP_FILE, sourceStamp } from './source-stamp';
 const stamp = sourceStamp();
 rmSync(STAMP_FILE, { force: true });
 
-await buildExtension();
+for (const browser of ['chrome', 'firefox']) await buildExtension({ browser });
 await bundle({
   entryPoints: { dragline: 'cli/main.ts' },
   outdir: '.output/cli',
@@ -15,7 +15,7 @@ await bundle({
   platform: 'node',
   format: 'esm',
   target: 'node20',
-  external: ['puppeteer-core', '@puppeteer/browsers', 'commander'],
+  external: ['puppeteer-core', '@puppeteer/browsers', 'commander', 'ws'],
 });
 
 // Written last, so that a build which was cut short is never taken for a current one.

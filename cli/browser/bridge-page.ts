@@ -15,11 +15,15 @@ async function answer({ name, args }: BridgeRequest): Promise<BridgeReply> {
   }
 }
 
-async function ask(page: CDPSession, request: BridgeRequest): Promise<BridgeReply> {
+/** The code that puts a request to the bridge page. */
+export function askingExpression(request: BridgeRequest): string {
   // JSON.parse, because as a literal a key named __proto__ would mean something else.
-  const expression = `(${answer})(JSON.parse(${JSON.stringify(JSON.stringify(request))}))`;
+  return `(${answer})(JSON.parse(${JSON.stringify(JSON.stringify(request))}))`;
+}
+
+async function ask(page: CDPSession, request: BridgeRequest): Promise<BridgeReply> {
   const { result } = await page.send('Runtime.evaluate', {
-    expression,
+    expression: askingExpression(request),
     awaitPromise: true,
     returnByValue: true,
   });

@@ -3,7 +3,7 @@ import { InputError } from '../../lib/protocol/input-error';
 import { canInstallPackages, installPackages } from '../debian-packages';
 import { Failure } from '../failure';
 import { dataFolder } from '../folders';
-import { findChromium, findOnPath, isProgram } from './find';
+import { findChromium, findFirefox, findOnPath, isProgram } from './find';
 
 type Say = (text: string) => void;
 
@@ -36,15 +36,22 @@ export async function provideChromium(say: Say): Promise<string> {
   return findChromium() ?? downloadedChrome(say);
 }
 
+/** An installed Firefox; failing that, Debian's package when root. */
+export function provideFirefox(say: Say): string {
+  if (!findFirefox() && canInstallPackages()) installPackages(['firefox-esr'], say);
+  const program = findFirefox();
+  if (!program) throw new Failure('No Firefox was found. Install it, or give --browser PATH.');
+  return program;
+}
+
 /** The program that --browser names. */
 export async function chooseBrowser(choice: string, say: Say): Promise<string> {
   if (choice === 'chromium') return provideChromium(say);
-  if (choice === 'firefox')
-    throw new InputError(
-      'Firefox is not supported. Give --browser chromium, or the path of a Chromium.',
-    );
+  if (choice === 'firefox') return provideFirefox(say);
   const program = isProgram(choice) ? resolve(choice) : findOnPath(choice);
   if (!program)
-    throw new InputError(`--browser must be "chromium" or the path of a program, not "${choice}".`);
+    throw new InputError(
+      `--browser must be "chromium", "firefox" or the path of a program, not "${choice}".`,
+    );
   return program;
 }

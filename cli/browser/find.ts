@@ -1,5 +1,5 @@
 import { accessSync, constants, statSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 
 const NAMES = [
   'chromium',
@@ -29,17 +29,32 @@ export function findOnPath(name: string): string | undefined {
   return folders.map((folder) => join(folder, name)).find(isProgram);
 }
 
-function usualPlaces(): string[] {
-  if (process.platform === 'darwin') {
-    return MAC_APPLICATIONS.map((name) => `/Applications/${name}.app/Contents/MacOS/${name}`);
-  }
+function usualPlaces(macPrograms: string[], windowsPrograms: string[]): string[] {
+  if (process.platform === 'darwin') return macPrograms.map((path) => `/Applications/${path}`);
   const roots = ['LOCALAPPDATA', 'PROGRAMFILES', 'PROGRAMFILES(X86)'].flatMap(
     (name) => process.env[name] ?? [],
   );
-  return WINDOWS_PROGRAMS.flatMap((program) => roots.map((root) => join(root, program)));
+  return windowsPrograms.flatMap((program) => roots.map((root) => join(root, program)));
 }
 
 /** An installed browser of the Chromium family. */
 export function findChromium(): string | undefined {
-  return NAMES.map(findOnPath).find(Boolean) ?? usualPlaces().find(isProgram);
+  const macPrograms = MAC_APPLICATIONS.map((name) => `${name}.app/Contents/MacOS/${name}`);
+  return (
+    NAMES.map(findOnPath).find(Boolean) ??
+    usualPlaces(macPrograms, WINDOWS_PROGRAMS).find(isProgram)
+  );
+}
+
+export function findFirefox(): string | undefined {
+  const places = usualPlaces(
+    ['Firefox.app/Contents/MacOS/firefox'],
+    ['Mozilla Firefox/firefox.exe'],
+  );
+  return ['firefox-esr', 'firefox'].map(findOnPath).find(Boolean) ?? places.find(isProgram);
+}
+
+/** A program given by its path is taken for a Firefox by its name. */
+export function isFirefox(executable: string): boolean {
+  return /firefox/i.test(basename(executable));
 }

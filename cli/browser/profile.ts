@@ -16,13 +16,21 @@ export async function isListening(socketPath: string): Promise<boolean> {
   return isConnected;
 }
 
+export function profileInUse(profile: string): Failure {
+  return new Failure(
+    `The profile ${profile} is in use by another browser or command. Let that end, or give another --profile.`,
+  );
+}
+
+export function unusableProfile(profile: string, cause: unknown): InputError {
+  return new InputError(`Cannot use "${profile}" as a profile: ${fileProblem(cause)}.`);
+}
+
 /** Chromium listens here while it runs. Its lock file, unlike the socket, outlives a crash. */
 export async function refuseIfInUse(profile: string): Promise<void> {
   const link = join(profile, 'SingletonSocket');
   if (existsSync(link) && (await isListening(readlinkSync(link)))) {
-    throw new Failure(
-      `The profile ${profile} is in use by another browser or command. Let that end, or give another --profile.`,
-    );
+    throw profileInUse(profile);
   }
 }
 
@@ -35,6 +43,6 @@ export function prepareProfile(profile: string): void {
     const preferences = { extensions: { pinned_extensions: [CHROMIUM_EXTENSION_ID] } };
     if (isNew) writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify(preferences));
   } catch (error) {
-    throw new InputError(`Cannot use "${profile}" as a profile: ${fileProblem(error)}.`);
+    throw unusableProfile(profile, error);
   }
 }

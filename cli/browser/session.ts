@@ -1,15 +1,9 @@
-import { fileURLToPath } from 'node:url';
 import { Bridge } from '../bridge';
 import type { Context } from '../context';
 import { Failure } from '../failure';
 import { chooseBrowser } from './choose';
 import { connectControl } from './control-channel';
-import { COMMAND_FLAGS } from './flags';
-import { launchChromium } from './launch';
-import { prepareProfile, refuseIfInUse } from './profile';
-
-/** Relative to the bundled command. */
-const EXTENSION = fileURLToPath(new URL('../chrome-mv3', import.meta.url));
+import { profileOf, startBrowser } from './start';
 
 interface Needs {
   visible?: boolean;
@@ -19,6 +13,8 @@ interface Needs {
 
 export interface Session {
   bridge: Bridge;
+  /** The browser's own folder. */
+  profile: string;
   /** Somebody can answer a prompt in the browser. */
   isAttended: boolean;
   /** Resolves when the user closes the browser. Absent when another command owns it. */
@@ -37,36 +33,25 @@ export async function withBrowser<Result>(
   { visible, proxy }: Needs,
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
-  const { profile } = options;
   const headed = Boolean(visible || options.headed);
   const executable = await chooseBrowser(options.browser, (text) => terminal.alert(text));
+  const profile = profileOf(executable, options.profile);
 
   const carrier = await connectControl(profile);
   // A scheduled job must not hang on a prompt just because a window happens to be open.
   if (carrier)
     return work({
       bridge: new Bridge(carrier),
+      profile,
       isAttended: headed || Boolean(process.stdin.isTTY),
     });
 
   if (headed && !hasDisplay())
     throw new Failure('There is no display to show the browser on (DISPLAY is not set).');
-  await refuseIfInUse(profile);
-  prepareProfile(profile);
-  const args = [...(headed ? [] : COMMAND_FLAGS), ...(proxy ? [`--proxy-server=${proxy}`] : [])];
-  const { browser, bridge } = await launchChromium({
-    executable,
-    extension: EXTENSION,
-    profile,
-    headed,
-    args,
-    // Only the extension has business with the tabs; a second debugger would slow each of them.
-    targetFilter: (target) => target.type() === 'browser',
-  });
-  const closed = new Promise((resolve) => browser.once('disconnected', resolve));
+  const { bridge, closed, close } = await startBrowser({ executable, profile, headed, proxy });
   try {
-    return await work({ bridge, isAttended: headed, closed });
+    return await work({ bridge, profile, isAttended: headed, closed });
   } finally {
-    await browser.close();
+    await close();
   }
 }

@@ -14,13 +14,13 @@ export function open(context: Context, given: string | undefined): Promise<Endin
   } = context;
   const url = given === undefined ? undefined : parseStartUrl(given);
 
-  return withBrowser(context, { visible: true }, async ({ bridge, closed }) => {
+  return withBrowser(context, { visible: true }, async ({ bridge, closed, profile: folder }) => {
     await bridge.call('openTab', url);
     if (!closed) {
       terminal.summary({ profile }, ['Opened a tab in the browser that is already running.']);
       return { exitCode: EXIT.finished };
     }
-    const stopServing = await serveControl(profile, bridge.carry);
+    const stopServing = await serveControl(folder, bridge.carry);
     terminal.summary({ profile }, [
       'The browser is open, and other dragline commands on this profile will use it.',
       'Close it, or press Ctrl-C, to end.',

@@ -6,9 +6,14 @@ const REFUSALS = [401, 407];
  * The browser keeps what is typed into its prompt and uses it for every tab and for the extension's
  * fetches. So one ordinary tab serves the whole run, and the extension never sees the password.
  */
-export async function promptAt(url: string, signal: AbortSignal): Promise<boolean> {
+export async function promptAt(
+  url: string,
+  signal: AbortSignal,
+  onTab?: (tabId: number) => void,
+): Promise<boolean> {
   signal.throwIfAborted();
   const { id: tabId = -1, windowId = -1 } = await browser.tabs.create({ url: 'about:blank' });
+  onTab?.(tabId);
   const { promise, resolve } = Promise.withResolvers<boolean>();
   const onResponse = ({ statusCode }: { statusCode: number }) => {
     if (!REFUSALS.includes(statusCode)) resolve(true);

@@ -1,5 +1,6 @@
 import browser, { type WebRequest } from 'webextension-polyfill';
 import type { Exchange, Header } from '../capture/exchange';
+import { errorName } from './network-errors';
 
 type Redirect = Pick<Exchange, 'status' | 'statusText' | 'headers'>;
 
@@ -24,7 +25,9 @@ const OWN_REQUESTS: WebRequest.RequestFilter = {
 
 const watchers = new Map<string, Set<Watcher>>();
 
-function onRedirect(details: WebRequest.OnBeforeRedirectDetailsType): void {
+type Answer = WebRequest.OnHeadersReceivedDetailsType;
+
+function onRedirect(details: Answer & { redirectUrl: string }): void {
   const headers = (details.responseHeaders ?? [])
     .filter(({ name }) => name.toLowerCase() !== 'location')
     .map(({ name, value = '' }): Header => [name, value]);
@@ -35,8 +38,16 @@ function onRedirect(details: WebRequest.OnBeforeRedirectDetailsType): void {
   }
 }
 
+/** Firefox reports no redirect that is not followed, so its headers have to tell. */
+function onHeaders(details: Answer): void {
+  const target = details.responseHeaders?.find(({ name }) => name.toLowerCase() === 'location');
+  const isRedirect = details.statusCode >= 300 && details.statusCode < 400 && target?.value;
+  const redirectUrl = isRedirect && URL.parse(target.value ?? '', details.url)?.href;
+  if (redirectUrl) onRedirect({ ...details, redirectUrl });
+}
+
 function onError({ url, error }: WebRequest.OnErrorOccurredDetailsType): void {
-  for (const watcher of watchers.get(url) ?? []) watcher.failed(error);
+  for (const watcher of watchers.get(url) ?? []) watcher.failed(errorName(error));
 }
 
 /**
@@ -44,9 +55,12 @@ function onError({ url, error }: WebRequest.OnErrorOccurredDetailsType): void {
  * background's own request, so that it can be judged first. Call it before the request is sent.
  */
 export function watchRedirect(url: string): RedirectWatch {
-  const { onBeforeRedirect, onErrorOccurred } = browser.webRequest;
+  const { onBeforeRedirect, onHeadersReceived, onErrorOccurred } = browser.webRequest;
   if (!onBeforeRedirect.hasListener(onRedirect)) {
     onBeforeRedirect.addListener(onRedirect, OWN_REQUESTS, ['responseHeaders']);
+    if (import.meta.env.FIREFOX) {
+      onHeadersReceived.addListener(onHeaders, OWN_REQUESTS, ['responseHeaders']);
+    }
     onErrorOccurred.addListener(onError, OWN_REQUESTS);
   }
   const watcher = {} as Watcher;

@@ -1,5 +1,6 @@
 import type { PostBody } from '../../crawl/link';
 import { isUnlabelledPage, judgeDocument, startsDownload } from '../documents';
+import { errorName } from '../network-errors';
 import type { Landing, Navigation } from '../tab';
 import { type Attempt, TopFrame } from '../top-frame';
 import { headerList } from './exchanges';
@@ -7,8 +8,6 @@ import { Gate, isResponse, type PausedRequest } from './gate';
 import { readLinkedFile, responseHeaders } from './linked-file';
 import type { ChildId, Session } from './session';
 import type { DebuggerTraffic } from './traffic';
-
-const errorName = (errorText: string): string => errorText.replace('net::', '');
 
 /** Steers a crawl tab's top frame through the debugger. */
 export class Navigator extends TopFrame {

@@ -41,7 +41,7 @@ function signatureOf(callback: unknown, delayMs: number): string {
 }
 
 /** Messages are not throttled, so this is a way to begin a new task at once. */
-function nextTask(): Promise<unknown> {
+export function nextTask(): Promise<unknown> {
   const { port1, port2 } = new MessageChannel();
   port2.postMessage(0);
   return new Promise((resolve) => {

@@ -3,18 +3,31 @@ import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { provideChromium } from '../../../cli/browser/choose';
+import { provideChromium, provideFirefox } from '../../../cli/browser/choose';
+import { preferencesFile } from '../../../cli/browser/firefox/preferences';
 import { bin } from '../../../package.json';
 import { LOOPBACK_ONLY } from './extension';
+import { FIREFOX_LOOPBACK_ONLY, IN_FIREFOX } from './firefox';
 
 export const COMMAND = resolve(import.meta.dirname, '../../..', bin.dragline);
 
-/** A program for --browser that starts Chromium on loopback only, and never with a window. */
-export async function writeBrowserWrapper(folder: string, args: string[] = []) {
-  const words = [await provideChromium(console.error), '--headless', ...LOOPBACK_ONLY, ...args];
-  const path = join(folder, 'browser');
+/** A program for --browser that starts a browser on loopback only, and never with a window. */
+export async function writeBrowserWrapper(
+  folder: string,
+  args: string[] = [],
+  isFirefox = IN_FIREFOX,
+) {
+  const words = isFirefox
+    ? [provideFirefox(console.error), '--headless']
+    : [await provideChromium(console.error), '--headless', ...LOOPBACK_ONLY, ...args];
+  const path = join(folder, isFirefox ? 'firefox' : 'browser');
   const quoted = words.map((word) => `'${word}'`).join(' ');
-  writeFileSync(path, `#!/bin/sh\n: > "$0.started"\nexec ${quoted} "$@"\n`, { mode: 0o755 });
+  // The command names Firefox's profile first.
+  const confine = isFirefox
+    ? `echo '${preferencesFile(FIREFOX_LOOPBACK_ONLY)}' >> "$2/user.js"\n`
+    : '';
+  const script = `#!/bin/sh\n: > "$0.started"\n${confine}exec ${quoted} "$@"\n`;
+  writeFileSync(path, script, { mode: 0o755 });
   return path;
 }
 

@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
-import { BRIDGE_URL } from '../../../cli/browser/bridge-page';
 import { provideChromium } from '../../../cli/browser/choose';
+import { FIREFOX_ORIGIN } from '../../../cli/browser/firefox/bridge-tab';
 import { launchChromium } from '../../../cli/browser/launch';
 import { saveExport } from '../../../cli/output/save-export';
 import { CHROMIUM_EXTENSION_ID } from '../../../lib/browser/identity';
@@ -12,28 +12,43 @@ import { FORMATS } from '../../../lib/export/catalog';
 import { hasEnded } from '../../../lib/run/status';
 import type { Capture, Entry, ExportFormat, Run, StoredResponse } from '../../../lib/store/records';
 
-export const EXTENSION_FOLDER = resolve(import.meta.dirname, '../../../.output/chrome-mv3');
+import { IN_FIREFOX, launchTestFirefox } from './firefox';
+
+export const EXTENSION_FOLDER = resolve(
+  import.meta.dirname,
+  '../../../.output',
+  IN_FIREFOX ? 'firefox-mv3' : 'chrome-mv3',
+);
+const ORIGIN = IN_FIREFOX ? FIREFOX_ORIGIN : `chrome-extension://${CHROMIUM_EXTENSION_ID}`;
 
 /** `*.test` is this machine, and no other name or address outside it can be reached. */
 export const LOOPBACK_ONLY = [
   '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.*',
 ];
 
-/** Starts headless Chromium with the built extension, and background throttling as users have it. */
+/** Starts the project's browser, headless, with the built extension, and throttling as users have it. */
 export async function launchExtension(
-  options: { profile?: string; args?: string[]; extension?: string } = {},
+  options: { profile?: string; args?: string[]; extension?: string; preferences?: object } = {},
 ) {
   const scratch = mkdtempSync(join(tmpdir(), 'dragline-test-'));
   const profile = options.profile ?? join(scratch, 'profile');
-  const { browser, bridge } = await launchChromium({
-    executable: await provideChromium(console.error),
-    extension: options.extension ?? EXTENSION_FOLDER,
-    profile,
-    headed: false,
-    args: [...LOOPBACK_ONLY, ...(options.args ?? [])],
-  });
+  const { extension = EXTENSION_FOLDER, args = [], preferences } = options;
+  const { browser, bridge } = IN_FIREFOX
+    ? await launchTestFirefox({
+        profile,
+        extension,
+        preferences,
+        trustsAnyCertificate: args.some((flag) => flag.startsWith('--ignore-certificate-errors')),
+      })
+    : await launchChromium({
+        executable: await provideChromium(console.error),
+        extension,
+        profile,
+        headed: false,
+        args: [...LOOPBACK_ONLY, ...args],
+      });
   const page = await browser.newPage();
-  await page.goto(BRIDGE_URL);
+  await page.goto(`${ORIGIN}/bridge.html`);
   const send = bridge.send.bind(bridge) as typeof bridge.send;
 
   /** Rows of a store table. Bytes arrive as Buffers. */
@@ -101,7 +116,7 @@ export async function launchExtension(
     page,
     profile,
     /** The address of one of the extension's own pages. */
-    url: (path: string) => `chrome-extension://${CHROMIUM_EXTENSION_ID}/${path.replace(/^\//, '')}`,
+    url: (path: string) => `${ORIGIN}/${path.replace(/^\//, '')}`,
     send,
     table,
     body,

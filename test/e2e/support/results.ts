@@ -34,7 +34,7 @@ export async function markupAt(ext: Extension, result: Result, path: string) {
 /** The tabs that show a web page, or nothing yet. */
 export function webTabs(ext: Extension) {
   return ext.page.evaluate(async () =>
-    (await chrome.tabs.query({})).filter(({ url }) => !url.startsWith('chrome')),
+    (await chrome.tabs.query({})).filter(({ url }) => !/^(chrome|moz-)/.test(url)),
   );
 }
 

@@ -1,0 +1,21 @@
+import { heldFileUrl } from '../../export/held-files';
+import { downloadUrl } from '../download-url';
+import type { BackgroundPlatform } from '../platform';
+import { openConnection } from './connection';
+import { borrowTab, openCrawlTab } from './crawl-tab';
+import { adoptTab } from './recorded-tab';
+
+export const platform: BackgroundPlatform = {
+  openTab: openCrawlTab,
+  borrowTab,
+  adoptTab,
+  openConnection,
+  // A connection is only listeners here, and those end with the background.
+  restoreConnection: async () => {},
+  downloads: {
+    async save(file, path, signal) {
+      const url = await heldFileUrl(file);
+      await downloadUrl(url, path, signal).finally(() => URL.revokeObjectURL(url));
+    },
+  },
+};

@@ -1,0 +1,71 @@
+import { CONTROLS_KEY } from '../../../page/controls/control';
+import { installProbe } from '../../../page/probe/probe';
+import { PROBE_KEY } from '../../../page/probe/report';
+import { WORLD_KEY, type WorldCalls } from './calls';
+import { announceDialogs } from './dialogs';
+import { takeOverFrames } from './frame-clock';
+
+type Call = (...args: unknown[]) => never;
+type Own = WorldCalls & { draw(): Promise<void> };
+
+const globals = window as unknown as Record<symbol, Call & Record<string, Call>>;
+
+function sameOriginWorlds(): Own[] {
+  return Array.from({ length: window.length }).flatMap((_, index) => {
+    try {
+      return (window[index] as unknown as Record<symbol, Own>)[WORLD_KEY] ?? [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+function noteClosedSockets(closed: string[]): void {
+  window.WebSocket = new Proxy(WebSocket, {
+    construct(original, args, target) {
+      const socket = Reflect.construct(original, args, target) as WebSocket;
+      socket.addEventListener('close', () => closed.push(socket.url));
+      return socket;
+    },
+  });
+}
+
+/** Offers the probe to the background, with what it needs to work in one of Firefox's hidden tabs. */
+export function offerWorld(): void {
+  if (WORLD_KEY in window) return;
+  const closedSockets: string[] = [];
+  const isForeign = (): boolean => window !== top && !window.frameElement;
+  let drawFrames: (() => Promise<void>) | undefined;
+
+  const world: Own = {
+    install(options, userAgent) {
+      if (drawFrames) return true;
+      drawFrames = takeOverFrames();
+      if (options.explore) noteClosedSockets(closedSockets);
+      if (!options.closeDialogs) announceDialogs();
+      if (userAgent) {
+        Object.defineProperty(Navigator.prototype, 'userAgent', { get: () => userAgent });
+      }
+      installProbe(options);
+      return true;
+    },
+    async draw() {
+      await Promise.all([drawFrames?.(), ...sameOriginWorlds().map((frame) => frame.draw())]);
+    },
+    async probe(request) {
+      await world.draw();
+      return globals[PROBE_KEY]?.(request) as never;
+    },
+    controls: (name, args) => ({
+      value: globals[CONTROLS_KEY]?.[name]?.(...args),
+      closedSockets: closedSockets.splice(0),
+    }),
+    async tickIfForeign(withUser) {
+      if (isForeign()) await world.probe({ withUser });
+    },
+    holdIfForeign() {
+      if (isForeign()) world.controls('hold', [[]]);
+    },
+  };
+  Object.defineProperty(window, WORLD_KEY, { value: world });
+}

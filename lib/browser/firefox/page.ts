@@ -1,0 +1,9 @@
+import browser from 'webextension-polyfill';
+import type { PagePlatform } from '../platform';
+
+type Host = HTMLElement & { openOrClosedShadowRoot: ShadowRoot | null };
+
+export const platform: PagePlatform = {
+  shadowRoot: (element) => (element as Host).openOrClosedShadowRoot,
+  openSidePanel: () => browser.sidebarAction.open(),
+};
