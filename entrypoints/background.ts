@@ -1,6 +1,7 @@
 import { defineBackground } from 'wxt/utils/define-background';
 import { platform } from '#platform/background';
 import { answerWatchdog, isFirstStart } from '../lib/browser/background-life';
+import { withSiteAccess } from '../lib/browser/site-access';
 import { closeLeftoverTabs } from '../lib/browser/tab-group';
 import { versions } from '../lib/browser/versions';
 import { exportHandlers } from '../lib/export/jobs';
@@ -26,6 +27,9 @@ export default defineBackground(() => {
   const supervisor = new Supervisor(db, runServices(db));
   serve(exportHandlers(db, (runId) => supervisor.engagementOf(runId)?.keeper));
   const runs = runHandlers(db, supervisor, versions());
+  runs['run.start'] = withSiteAccess(runs['run.start']);
+  runs['run.resume'] = withSiteAccess(runs['run.resume']);
+  runs['run.requeue'] = withSiteAccess(runs['run.requeue']);
   const recovered = Promise.all([
     isFirstStart(),
     closeLeftoverTabs().then(platform.restoreConnection),

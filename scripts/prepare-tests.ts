@@ -1,8 +1,9 @@
-import { provideChromium } from '../cli/browser/choose';
+import { provideChromium, provideFirefox } from '../cli/browser/choose';
 import { canInstallPackages, installPackages } from '../cli/debian-packages';
 import { missingPackages } from './missing-packages';
 
 await provideChromium(console.error);
+provideFirefox(console.error);
 if (missingPackages().length && canInstallPackages())
   installPackages(missingPackages(), console.error);
 

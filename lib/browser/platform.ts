@@ -22,6 +22,8 @@ export interface BackgroundPlatform {
 export interface PagePlatform {
   /** Open or closed. Only for HTML elements. */
   shadowRoot(element: HTMLElement): ShadowRoot | null;
+  /** A run's proxy carries the user's own tabs too. */
+  isProxyShared: boolean;
   /** Must be called straight from a click. */
   openSidePanel(windowId: number): Promise<void>;
 }

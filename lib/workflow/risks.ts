@@ -1,3 +1,4 @@
+import { platform } from '#platform/page';
 import type { RunPlan } from '../store/records';
 
 /** Something that a run does beyond reading, which the user agrees to before it starts. */
@@ -9,7 +10,7 @@ export interface Risk {
 }
 
 export function proxyRisk({ settings }: RunPlan): Risk[] {
-  if (!settings.proxy) return [];
+  if (!settings.proxy || !platform.isProxyShared) return [];
   return [
     {
       title: 'Send the whole browser through this proxy?',

@@ -25,6 +25,8 @@ const { values: options } = parseArgs({
     'no-render': { type: 'boolean', default: false },
     /** Sampling takes some CPU from the contenders, so it is on by itself only with --no-render. */
     memory: { type: 'boolean', default: false },
+    /** Dragline runs in Firefox. The peer stays in Chromium: Playwright cannot drive a stock Firefox. */
+    firefox: { type: 'boolean', default: false },
     /** Dragline alone. */
     'no-peer': { type: 'boolean', default: false },
     /** A further flag for Dragline, as --flag=--concurrency=4. */
@@ -93,7 +95,8 @@ const job = {
 const peers = options['no-peer']
   ? []
   : options['peer-concurrency'].map((width) => crawlee(job, Number(width)));
-const contenders = [dragline(job, options.flag), ...peers];
+const browser = options.firefox ? await writeBrowserWrapper(scratch, [], true) : job.browser;
+const contenders = [dragline({ ...job, browser }, options.flag), ...peers];
 
 // In turns, so that a change in the machine's load falls on all alike.
 const samples = contenders.map(() => []);

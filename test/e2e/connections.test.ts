@@ -1,9 +1,8 @@
-import { mkdtempSync, readdirSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { readdirSync } from 'node:fs';
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { serve } from '../fixtures/server';
 import { launchExtension } from './support/extension';
+import { IN_FIREFOX } from './support/firefox';
 import {
   capturedPaths,
   entryAt,
@@ -267,9 +266,6 @@ describe('pages that reach for the desktop', () => {
           })
           .end(report),
     });
-    const downloadPath = mkdtempSync(join(tmpdir(), 'dragline-downloads-'));
-    const session = await ext.browser.target().createCDPSession();
-    await session.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath });
     const tabsBefore = await webTabs(ext);
     await ext.page.evaluate(() => {
       globalThis.activations = 0;
@@ -283,7 +279,7 @@ describe('pages that reach for the desktop', () => {
     );
     expect(await ext.page.evaluate(() => globalThis.activations)).toBe(0);
     expect(await webTabs(ext)).toHaveLength(tabsBefore.length);
-    expect(readdirSync(downloadPath)).toEqual([]);
+    expect(readdirSync(ext.downloads)).toEqual([]);
   });
 
   test('a dialog is left to the user only when there is one, and does not hold up Stop', async () => {
@@ -303,10 +299,20 @@ describe('pages that reach for the desktop', () => {
     const opened = ext.browser.waitForTarget((target) => target.url() === site.url('/'));
     const settings = { ...NO_SURVEY, closeDialogs: false };
     const { id } = await ext.send('run.start', { urls: [site.url('/')], settings });
-    const session = await (await opened).createCDPSession();
-    await session.send('Page.enable');
+    const target = await opened;
+    const session = IN_FIREFOX ? undefined : await target.createCDPSession();
+    await session?.send('Page.enable');
     await ext.waitForRun(id, ({ status }) => status === 'needs-you');
-    await session.send('Page.handleJavaScriptDialog', { accept: true, promptText: 'Answered' });
+    if (session) {
+      await session.send('Page.handleJavaScriptDialog', { accept: true, promptText: 'Answered' });
+    } else {
+      const context = (await target.page()).mainFrame()._id;
+      const answer = { context, accept: true, userText: 'Answered' };
+      await vi.waitFor(
+        () => ext.browser.connection.send('browsingContext.handleUserPrompt', answer),
+        90_000,
+      );
+    }
     expect(await markupAt(ext, await ext.waitForRun(id), '/')).toContain('Answered');
   });
 });

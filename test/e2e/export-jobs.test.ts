@@ -1,5 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { jsonLines, readZip } from '../fixtures/read-zip';
@@ -7,23 +6,16 @@ import { serve } from '../fixtures/server';
 import { type Extension, launchExtension } from './support/extension';
 import { seedRun } from './support/seed-run';
 
-const scratch = mkdtempSync(join(tmpdir(), 'dragline-jobs-'));
-const downloads = join(scratch, 'Downloads');
+let downloads: string;
 let extension: Extension;
 let runId: string;
 
 beforeAll(async () => {
-  const profile = join(scratch, 'profile');
-  mkdirSync(join(profile, 'Default'), { recursive: true });
-  const preferences = { download: { default_directory: downloads } };
-  writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify(preferences));
-  extension = await launchExtension({ profile });
+  extension = await launchExtension();
+  downloads = extension.downloads;
   runId = await seedRun(extension, { pages: 3, files: 40, fileBytes: 200_000 });
 });
-afterAll(async () => {
-  await extension.close();
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
-});
+afterAll(() => extension.close());
 
 const start = async (more = {}) =>
   (await extension.send('export.start', { runId, format: 'zip', delivery: 'download', ...more }))
@@ -94,8 +86,7 @@ describe('export jobs in the browser', () => {
 
   it('finishes after the worker is killed in the middle', async () => {
     const { jobId, release } = await startStalled({ folder: 'Killed' });
-    const target = await extension.browser.waitForTarget((it) => it.type() === 'service_worker');
-    await (await target.worker()).close();
+    await extension.killBackground();
     await release();
     const job = await ended(jobId);
     expect(job).toMatchObject({ state: 'done', restarts: 1 });

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { serve } from '../fixtures/server';
 import { launchExtension } from './support/extension';
+import { IN_FIREFOX } from './support/firefox';
 import {
   capturedPaths,
   entryAt,
@@ -186,7 +187,10 @@ describe('pages that go wrong', () => {
     const settings = { ...NO_SURVEY, timeout: 600, retries: 0, concurrency: 1 };
     const crawling = ext.crawl([site.url('/doomed'), site.url('/fine')], settings);
     const target = await ext.browser.waitForTarget((it) => it.url().endsWith('/doomed'));
-    (await target.createCDPSession()).send('Page.crash').catch(() => {});
+    if (IN_FIREFOX) {
+      const tab = `gBrowser.browsers.find((it) => it.currentURI.filePath === '/doomed')`;
+      process.kill(await ext.inWindow(`return ${tab}.frameLoader.remoteTab.osPid`), 'SIGKILL');
+    } else (await target.createCDPSession()).send('Page.crash').catch(() => {});
     const crashed = await crawling;
     expect(entryAt(crashed, '/doomed')).toMatchObject({ outcome: 'failed', reason: 'crashed' });
     expect(capturedPaths(crashed)).toEqual(['/after', '/fine']);

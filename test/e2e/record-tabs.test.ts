@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type Server, serve } from '../fixtures/server';
 import { type Extension, launchExtension } from './support/extension';
+import { IN_FIREFOX } from './support/firefox';
 import { endRecordings, following, pageAt, record, recordTab } from './support/recording';
 
 const NO_PICTURES = { screenshots: 'off' };
@@ -113,33 +114,39 @@ test("the list's sites open in turn, each when the one before is closed or skipp
   expect(String(await ext.body(document.body))).toContain('Page of first.test');
 });
 
-test("recording goes on beside another extension's frame, and reads responses again after it", async () => {
-  await ext.browser.installExtension(resolve(import.meta.dirname, '../fixtures/frame-injector'));
-  const { page, runId, saved, shows, stop } = await record(ext, server.url('/managed'));
-  const load = async (count: number) => {
-    await page.click('#load');
-    await shows(`Reply ${count}`);
-    await saved();
-  };
-  const logged = (text: string) =>
-    expect.poll(async () => JSON.stringify(await ext.table('log', runId))).toContain(text);
-  await load(1);
-  await page.click('#user');
-  await page.waitForSelector('iframe.loaded');
-  await logged('Responses cannot be read');
-  await load(2);
-  await page.click('#dismiss');
-  await logged('recorded again');
-  await load(3);
+// Only Chromium's debugger is driven off by another extension.
+test.skipIf(IN_FIREFOX)(
+  "recording goes on beside another extension's frame, and reads responses again after it",
+  async () => {
+    await ext.browser.installExtension(resolve(import.meta.dirname, '../fixtures/frame-injector'));
+    const { page, runId, saved, shows, stop } = await record(ext, server.url('/managed'));
+    const load = async (count: number) => {
+      await page.click('#load');
+      await shows(`Reply ${count}`);
+      await saved();
+    };
+    const logged = (text: string) =>
+      expect.poll(async () => JSON.stringify(await ext.table('log', runId))).toContain(text);
+    await load(1);
+    await page.click('#user');
+    await page.waitForSelector('iframe.loaded');
+    await logged('Responses cannot be read');
+    await load(2);
+    await page.click('#dismiss');
+    await logged('recorded again');
+    await load(3);
 
-  const { versions, responses, run } = await stop();
-  const replies = responses.filter(({ url }) => url.includes('/data?'));
-  expect(replies.map(({ url }) => url.at(-1))).toEqual(['1', '3']);
-  const blind = versions.find(({ text }) => text.includes('Reply 2'));
-  expect(blind.missing).toEqual([server.url('/managed'), server.url('/data?2')]);
-  expect(blind.screenshot).toBeDefined();
-  expect(run.notices).toMatchObject([{ kind: 'hint', text: expect.stringContaining('debugger') }]);
-});
+    const { versions, responses, run } = await stop();
+    const replies = responses.filter(({ url }) => url.includes('/data?'));
+    expect(replies.map(({ url }) => url.at(-1))).toEqual(['1', '3']);
+    const blind = versions.find(({ text }) => text.includes('Reply 2'));
+    expect(blind.missing).toEqual([server.url('/managed'), server.url('/data?2')]);
+    expect(blind.screenshot).toBeDefined();
+    expect(run.notices).toMatchObject([
+      { kind: 'hint', text: expect.stringContaining('debugger') },
+    ]);
+  },
+);
 
 test('recording picks up after its worker is killed and after a pause, with nothing doubled', async () => {
   const { page, runId, saved, shows, stop } = await record(
@@ -147,9 +154,7 @@ test('recording picks up after its worker is killed and after a pause, with noth
     server.url('/managed?again'),
     NO_PICTURES,
   );
-  const session = await ext.page.createCDPSession();
-  await session.send('ServiceWorker.enable');
-  await session.send('ServiceWorker.stopAllWorkers');
+  await ext.killBackground();
   await page.click('#load');
   await shows('Reply 1');
 

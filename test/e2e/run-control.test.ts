@@ -126,9 +126,7 @@ test('closing a crawl tab loses nothing', async () => {
 test('after a killed worker the run goes on by itself', async () => {
   const runId = await startUntilHeld();
   held.isOpen = true;
-  const session = await ext.page.createCDPSession();
-  await session.send('ServiceWorker.enable');
-  await session.send('ServiceWorker.stopAllWorkers');
+  await ext.killBackground();
   // Any event starts the worker again. This spares waiting for its alarm.
   await ext.page.evaluate(() => chrome.alarms.create('watchdog', { when: Date.now() }));
   await expectWhole(runId);

@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { serve } from '../fixtures/server';
 import { PASSWORD, SIGN_IN_FORM, serveSignedIn, signIn } from '../fixtures/signed-in-site';
 import { launchExtension } from './support/extension';
@@ -37,13 +37,11 @@ async function promptedPage(runId) {
   const { run } = await ext.waitForRun(runId, ({ status }) => status === 'needs-you');
   const tab = await ext.page.evaluate((id) => chrome.tabs.get(id), run.notices.at(-1).tabId);
   expect(tab.active).toBe(true);
-  const id = await ext.page.evaluate(
-    async (tabId) => (await chrome.debugger.getTargets()).find((it) => it.tabId === tabId).id,
-    tab.id,
-  );
-  const page = await (await ext.browser.waitForTarget((target) => target._targetId === id)).page();
-  await page.waitForSelector('dragline-prompt');
-  return page;
+  return vi.waitUntil(async () => {
+    for (const page of await ext.browser.pages()) {
+      if (await page.$('dragline-prompt').catch(() => false)) return page;
+    }
+  }, 90_000);
 }
 
 const press = (page, name) => page.locator(`::-p-aria(${name}[role="button"])`).click();

@@ -8,5 +8,6 @@ export const platform: PagePlatform = {
     openOrClosed ??= chrome.dom.openOrClosedShadowRoot;
     return openOrClosed(element) ?? null;
   },
+  isProxyShared: true,
   openSidePanel: (windowId) => chrome.sidePanel.open({ windowId }),
 };

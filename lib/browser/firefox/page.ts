@@ -5,5 +5,6 @@ type Host = HTMLElement & { openOrClosedShadowRoot: ShadowRoot | null };
 
 export const platform: PagePlatform = {
   shadowRoot: (element) => (element as Host).openOrClosedShadowRoot,
+  isProxyShared: false,
   openSidePanel: () => browser.sidebarAction.open(),
 };

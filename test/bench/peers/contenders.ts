@@ -8,6 +8,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { isFirefox } from '../../../cli/browser/find';
 import { COMMAND } from '../../e2e/support/command';
 
 const CACHE = resolve(import.meta.dirname, '../../../.cache/crawlee');
@@ -32,7 +33,7 @@ export interface Contender {
 /** Default settings on a new profile, with the ZIP written. */
 export function dragline({ url, pages, render, browser }: Job, more: string[]): Contender {
   return {
-    name: render ? 'Dragline' : 'Dragline --no-render',
+    name: `Dragline${isFirefox(browser) ? ' in Firefox' : ''}${render ? '' : ' --no-render'}`,
     args: (folder) => [
       ...[
         COMMAND,

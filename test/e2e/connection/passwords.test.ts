@@ -3,6 +3,7 @@ import { createCertificate, serveSecurely } from '../../fixtures/secure-server';
 import { serve } from '../../fixtures/server';
 import { startProxy } from '../../fixtures/tinyproxy';
 import { launchExtension } from '../support/extension';
+import { IN_FIREFOX } from '../support/firefox';
 import { lacks } from '../support/system';
 
 const PASSWORD = 'correct-horse';
@@ -121,7 +122,9 @@ describe.skipIf(lacks('openssl'))('HTTPS', () => {
 
   test('with a certificate that is not trusted fails, and says why', async () => {
     const site = await closedLater(serveSecurely(PAGES, createCertificate()));
-    const { entries } = await extension.crawl(site.url(), { retries: 0 });
+    // Firefox can be told to trust every certificate, but not one alone.
+    const wary = IN_FIREFOX ? await closedLater(launchExtension()) : extension;
+    const { entries } = await wary.crawl(site.url(), { retries: 0 });
     expect(entries).toMatchObject([{ outcome: 'failed', detail: expect.stringContaining('CERT') }]);
   });
 });
@@ -150,7 +153,8 @@ describe.skipIf(lacks('tinyproxy-bin', 'openssl'))('a proxy with a password', ()
         [],
       );
       expect(proxy.log()).toContain(`CONNECT 127.0.0.1:${secure.port}`);
-      expect(await proxyControl()).toBe('controllable_by_this_extension');
+      await extension.crawl(plain.url('/direct'), settings);
+      expect(plain.requests.at(-1).headers.via).toBeUndefined();
       for (const form of [PASSWORD, btoa(`ada:${PASSWORD}`)])
         await expectStoredNowhere(form, result.run.id);
     },
@@ -183,7 +187,8 @@ describe.skipIf(lacks('tinyproxy-bin', 'openssl'))('a proxy with a password', ()
     expect(titlesOf(await extension.waitForRun(run.id))).toEqual(['Home', 'Next']);
   });
 
-  test('is not left set when the browser dies during the run', async () => {
+  // In Firefox a run's proxy is no setting: it is chosen for each request.
+  test.skipIf(IN_FIREFOX)('is not left set when the browser dies during the run', async () => {
     const { proxy, plain } = await setUp();
     await startUntilAsked(plain.url(), { proxy: proxy.address });
     expect(await proxyControl()).toBe('controlled_by_this_extension');

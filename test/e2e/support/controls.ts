@@ -1,8 +1,9 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Page } from 'puppeteer-core';
 import { type Extension, launchExtension } from './extension';
+import { IN_FIREFOX } from './firefox';
 
 const PATIENCE = { timeout: 90_000 };
 
@@ -53,8 +54,17 @@ export async function chooseFile(page: Page, button: string, path: string) {
   await chooser.accept([path]);
 }
 
+/** Puppeteer reaches only tabs in Firefox. This one is drawn although another stays in front. */
+async function behindTheActiveTab(ext: Extension, path: string) {
+  const page = await ext.browser.newPage({ background: true });
+  await page.goto(ext.url(path));
+  await ext.inWindow('gBrowser.browsers.at(-1).docShellIsActive = true');
+  return page;
+}
+
 /** The page that `open` makes the browser show: a real popup or side panel. */
 export async function opened(ext: Extension, path: string, open: () => Promise<unknown>) {
+  if (IN_FIREFOX) return behindTheActiveTab(ext, path);
   const before = new Set(ext.browser.targets());
   const [target] = await Promise.all([
     ext.browser.waitForTarget((it) => it.url() === ext.url(path) && !before.has(it), PATIENCE),
@@ -67,15 +77,11 @@ export function openPopup(ext: Extension) {
   return opened(ext, 'popup.html', () => ext.page.evaluate(() => chrome.action.openPopup()));
 }
 
-/** A browser whose Downloads folder is the test's own. */
+/** A browser, a folder for the test's files, and a look into Downloads. */
 export async function launchWithDownloads() {
   const scratch = mkdtempSync(join(tmpdir(), 'dragline-screens-'));
-  const [profile, downloads] = [join(scratch, 'profile'), join(scratch, 'downloads')];
-  mkdirSync(join(profile, 'Default'), { recursive: true });
-  mkdirSync(downloads);
-  const preferences = { download: { default_directory: downloads } };
-  writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify(preferences));
-  const ext = await launchExtension({ profile });
+  const ext = await launchExtension();
+  const { downloads } = ext;
   return {
     ...ext,
     scratch,

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -26,18 +26,28 @@ export const LOOPBACK_ONLY = [
   '--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.*',
 ];
 
+function saveDownloadsIn(folder: string, profile: string) {
+  const path = join(profile, 'Default/Preferences');
+  const earlier = existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {};
+  mkdirSync(join(profile, 'Default'), { recursive: true });
+  writeFileSync(path, JSON.stringify({ ...earlier, download: { default_directory: folder } }));
+}
+
 /** Starts the project's browser, headless, with the built extension, and throttling as users have it. */
 export async function launchExtension(
-  options: { profile?: string; args?: string[]; extension?: string; preferences?: object } = {},
+  options: { profile?: string; args?: string[]; extension?: string } = {},
 ) {
   const scratch = mkdtempSync(join(tmpdir(), 'dragline-test-'));
   const profile = options.profile ?? join(scratch, 'profile');
-  const { extension = EXTENSION_FOLDER, args = [], preferences } = options;
-  const { browser, bridge } = IN_FIREFOX
+  const downloads = join(scratch, 'Downloads');
+  mkdirSync(downloads);
+  if (!IN_FIREFOX) saveDownloadsIn(downloads, profile);
+  const { extension = EXTENSION_FOLDER, args = [] } = options;
+  const { browser, bridge, inWindow } = IN_FIREFOX
     ? await launchTestFirefox({
         profile,
         extension,
-        preferences,
+        downloads,
         trustsAnyCertificate: args.some((flag) => flag.startsWith('--ignore-certificate-errors')),
       })
     : await launchChromium({
@@ -110,8 +120,23 @@ export async function launchExtension(
     return files.map((file) => file.path);
   }
 
+  /** Ends the background at once, as the browser may. */
+  async function killBackground() {
+    if (IN_FIREFOX) {
+      return inWindow('await extension.terminateBackground({ disableResetIdleForTest: true })');
+    }
+    const session = await page.createCDPSession();
+    await session.send('ServiceWorker.enable');
+    await session.send('ServiceWorker.stopAllWorkers');
+  }
+
   return {
     browser,
+    /** Firefox only. */
+    inWindow,
+    killBackground,
+    /** The browser's Downloads folder. */
+    downloads,
     bridge,
     page,
     profile,

@@ -3,6 +3,7 @@ import { provideFirefox } from '../../../cli/browser/choose';
 import { FIREFOX_ORIGIN, showExtensionPage } from '../../../cli/browser/firefox/bridge-tab';
 import { launchFirefox } from '../../../cli/browser/firefox/launch';
 import { firefoxPreferences } from '../../../cli/browser/firefox/preferences';
+import { FIREFOX_EXTENSION_ID } from '../../../lib/browser/identity';
 
 /** Which of the two Vitest projects this is. */
 export const IN_FIREFOX = process.env.DRAGLINE_BROWSER === 'firefox';
@@ -17,7 +18,7 @@ export const FIREFOX_LOOPBACK_ONLY = {
 };
 
 /** Starts headless Firefox as the command does, with Puppeteer holding its one session. */
-export async function launchTestFirefox({ profile, extension, preferences, trustsAnyCertificate }) {
+export async function launchTestFirefox({ profile, extension, downloads, trustsAnyCertificate }) {
   let browser;
   const { bridge, child, send, close } = await launchFirefox(
     {
@@ -30,7 +31,10 @@ export async function launchTestFirefox({ profile, extension, preferences, trust
         ...FIREFOX_LOOPBACK_ONLY,
         // As users have it.
         'places.history.enabled': true,
-        ...preferences,
+        'browser.download.folderList': 2,
+        'browser.download.dir': downloads,
+        'browser.download.alwaysOpenPanel': false,
+        'focusmanager.testmode': true,
       },
     },
     async (endpoint) => {
@@ -46,6 +50,21 @@ export async function launchTestFirefox({ profile, extension, preferences, trust
     },
   );
 
+  /** Runs code in the browser's own window, for what a user does outside any page. */
+  async function inWindow(code: string) {
+    const { contexts } = await send('browsingContext.getTree', { 'moz:scope': 'chrome' });
+    const { result, exceptionDetails } = await send('script.evaluate', {
+      expression: `(async () => {
+        const { extension } = WebExtensionPolicy.getByID('${FIREFOX_EXTENSION_ID}');
+        ${code}
+      })()`,
+      target: { context: contexts.find(({ url }) => url.endsWith('browser.xhtml')).context },
+      awaitPromise: true,
+    });
+    if (exceptionDetails) throw new Error(exceptionDetails.text);
+    return result.value;
+  }
+
   const newPage = browser.newPage.bind(browser);
   Object.assign(browser, {
     close,
@@ -58,8 +77,15 @@ export async function launchTestFirefox({ profile, extension, preferences, trust
         url.startsWith(FIREFOX_ORIGIN)
           ? showExtensionPage(send, page.mainFrame()._id, url)
           : goto(url, ...rest);
+      page.emulateMediaFeatures = async ([{ value }]) => {
+        await inWindow(
+          `Services.prefs.setIntPref('ui.systemUsesDarkTheme', ${+(value === 'dark')})`,
+        );
+        const isOn = (value) => matchMedia(`(prefers-color-scheme: ${value})`).matches;
+        await page.waitForFunction(isOn, { polling: 20 }, value);
+      };
       return page;
     },
   });
-  return { browser, bridge };
+  return { browser, bridge, inWindow };
 }
