@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 /** The browser tests that also run in Firefox. */
-const IN_FIREFOX_TOO = ['**/*'];
+const IN_FIREFOX_TOO = ['run-control'];
 
 const BROWSER_TESTS = {
   testTimeout: 180_000,

@@ -22,6 +22,8 @@ export interface BackgroundPlatform {
 export interface PagePlatform {
   /** Open or closed. Only for HTML elements. */
   shadowRoot(element: HTMLElement): ShadowRoot | null;
+  /** A name for a frame that its element and its window both give, where the browser has one. */
+  frameName?(frame: Element | Window): string;
   /** A run's proxy carries the user's own tabs too. */
   isProxyShared: boolean;
   /** Must be called straight from a click. */

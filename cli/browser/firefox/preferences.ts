@@ -15,6 +15,10 @@ const ALWAYS: Preferences = {
   'extensions.webextensions.keepStorageOnUninstall': true,
   'network.proxy.allow_hijacking_localhost': true,
   'network.proxy.failover_direct': false,
+  // Sites keep processes of their own. These are for empty tabs and the browser's own pages.
+  'dom.ipc.processCount': 1,
+  'dom.ipc.keepProcessesAlive.web': 1,
+  'browser.tabs.remote.separatePrivilegedContentProcess': false,
 
   // No first-run screens, and nothing restored.
   'browser.shell.checkDefaultBrowser': false,
@@ -61,6 +65,9 @@ const FOR_A_USER = [
   'browser.translations.enable',
   'dom.ipc.processPrelaunch.enabled',
   'dom.ipc.processPriorityManager.enabled',
+  'extensions.formautofill.addresses.enabled',
+  'extensions.formautofill.creditCards.enabled',
+  'network.process.enabled',
   'places.history.enabled',
   'reader.parse-on-load.enabled',
   'signon.rememberSignons',

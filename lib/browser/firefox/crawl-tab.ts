@@ -12,16 +12,6 @@ import { fullPageScreenshot } from './screenshot';
 import { showOwnPage } from './send-form';
 import { RequestTraffic, type Steering } from './traffic';
 
-function watchLife(id: number): AbortController {
-  const life = new AbortController();
-  const { onRemoved, onUpdated } = browser.tabs;
-  listen(life.signal, onRemoved, (tabId) => tabId === id && life.abort(new TabLost('closed')));
-  // A background tab whose process has died is put aside like one that was unloaded.
-  const onDiscarded = (): void => life.abort(new TabLost('crashed'));
-  listen(life.signal, onUpdated, onDiscarded, { tabId: id, properties: ['discarded'] });
-  return life;
-}
-
 function reportDialogs(id: number, onDialog: () => (() => void) | undefined, until: AbortSignal) {
   let answered: (() => void) | undefined;
   listen(until, browser.runtime.onMessage, (given: unknown, sender: Runtime.MessageSender) => {
@@ -34,8 +24,13 @@ function reportDialogs(id: number, onDialog: () => (() => void) | undefined, unt
 }
 
 function attach(id: number, options: CrawlTabOptions): [CrawlTab, PageWorld, AbortController] {
-  const life = watchLife(id);
+  const life = new AbortController();
   const { signal } = life;
+  listen(
+    signal,
+    browser.tabs.onRemoved,
+    (tabId) => tabId === id && life.abort(new TabLost('closed')),
+  );
   const world = new PageWorld(id, options.probe);
   const navigator = new Navigator(id, world);
   const block = new WriteBlock(id, world, signal);
@@ -43,6 +38,7 @@ function attach(id: number, options: CrawlTabOptions): [CrawlTab, PageWorld, Abo
   const gone = new Promise<'refuse'>((end) =>
     signal.addEventListener('abort', () => end('refuse')),
   );
+  let hasPage = false;
   let hasFrames = false;
   let isTickingFrames = false;
 
@@ -72,7 +68,12 @@ function attach(id: number, options: CrawlTabOptions): [CrawlTab, PageWorld, Abo
     const attempt = frameId === 0 ? navigator.committed(url) : undefined;
     if (attempt) traffic.forgetBefore(attempt.id);
     if (frameId === 0) block.beginPage(url);
-    const hasProbe = await world.install(frameId);
+    hasPage ||= attempt !== undefined;
+    // A frame's first, empty document commits too, and is not the one whose bytes are held.
+    const hasProbe = await world.install(
+      { frameIds: [frameId] },
+      url.startsWith('http') ? frameId : undefined,
+    );
     if (attempt) navigator.probed(attempt, hasProbe);
   }
   listen(signal, browser.webNavigation.onCommitted, onCommitted);
@@ -89,7 +90,16 @@ function attach(id: number, options: CrawlTabOptions): [CrawlTab, PageWorld, Abo
     world.call('tickIfForeign', [navigator.isUserLed], { allFrames: true }).then(done, done);
   }
 
+  /** Firefox has no event for a crash. It leaves the tab on an empty document. */
+  async function checkAlive(): Promise<void> {
+    const frame = await browser.webNavigation.getFrame({ tabId: id, frameId: 0 }).catch(() => null);
+    const isEmpty = frame && /^about:(blank|tabcrashed)/.test(frame.url);
+    const isLeaving = traffic.pending().some(({ isTopDocument }) => isTopDocument);
+    if (hasPage && isEmpty && !isLeaving) life.abort(new TabLost('crashed'));
+  }
+
   function park(): Promise<void> {
+    hasPage = false;
     navigator.halt();
     return showOwnPage(id, 'about:blank');
   }
@@ -105,15 +115,19 @@ function attach(id: number, options: CrawlTabOptions): [CrawlTab, PageWorld, Abo
     async navigate(navigation) {
       // Going from one hash route to another would load nothing and keep the last route's state.
       if (navigation.url.includes('#')) await park();
+      hasPage = false;
       traffic.forgetBefore();
       await navigator.go(navigation);
     },
     landed: () => navigator.landed(),
     halt: () => navigator.halt(),
     takeLinks: () => navigator.links.splice(0),
-    probe(request) {
+    async probe(request) {
       tickForeignFrames();
-      return world.call('probe', [request]);
+      const report = await world.call('probe', [request]).catch(() => undefined);
+      if (!report) await checkAlive();
+      traffic.awaitedByPage = report?.awaited ?? [];
+      return report;
     },
     async showToUser() {
       navigator.isUserLed = true;
@@ -141,7 +155,7 @@ export async function openCrawlTab(options: CrawlTabOptions): Promise<CrawlTab> 
 
 export async function borrowTab(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
   const [tab, world, life] = attach(id, options);
-  await world.install(0, { allFrames: true });
+  await world.install({ allFrames: true });
   return {
     ...tab,
     async close() {

@@ -50,8 +50,8 @@ export class PageWorld {
   }
 
   /** False when the frame takes no script: it has gone, or shows a page of the browser's own. */
-  async install(frameId: number, frames: Frames = { frameIds: [frameId] }): Promise<boolean> {
-    const hold = this.held.get(frameId);
+  async install(frames: Frames, heldFrameId = -1): Promise<boolean> {
+    const hold = this.held.get(heldFrameId);
     const start = () => this.call('install', [this.options, userAgentOf(this.tabId)], frames);
     try {
       const [, isInstalled] = await Promise.all([
@@ -64,7 +64,7 @@ export class PageWorld {
     } catch {
       return false;
     } finally {
-      if (hold) this.release(frameId, hold);
+      if (hold) this.release(heldFrameId, hold);
     }
   }
 

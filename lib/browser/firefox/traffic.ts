@@ -5,9 +5,16 @@ import { errorName } from '../network-errors';
 import type { OpenRequest, Traffic } from '../tab';
 import { type Content, type TapOptions, tapBody } from './body-tap';
 import { headerList, kindOf, requestBodyOf, type Sent, withoutFragment } from './exchanges';
+import type { AwaitedRequest } from './in-page/requests';
 import { listen } from './listen';
 
 const STREAM = /^text\/event-stream|^multipart\/x-mixed/;
+const UNHEARD = {
+  kind: 'data',
+  isTopDocument: false,
+  isStream: false,
+  isMultiplexed: true,
+} as const;
 
 type Answer = Pick<WebRequest.OnCompletedDetailsType, 'requestId' | 'statusCode' | 'statusLine'> & {
   responseHeaders?: WebRequest.HttpHeaders;
@@ -65,6 +72,8 @@ function exchangeOf(tracked: Tracked, content: Content): Exchange | undefined {
 export class RequestTraffic implements Traffic {
   private readonly open = new Map<string, Tracked>();
   private ended: Exchange[] = [];
+  /** As the probe last reported them. */
+  awaitedByPage: AwaitedRequest[] = [];
 
   constructor(
     tabId: number,
@@ -84,7 +93,7 @@ export class RequestTraffic implements Traffic {
   }
 
   pending(): OpenRequest[] {
-    return [...this.open.values()].map(({ sent, response, startedAt, answeredAt }) => ({
+    const heard = [...this.open.values()].map(({ sent, response, startedAt, answeredAt }) => ({
       url: withoutFragment(sent.url),
       kind: kindOf(sent),
       startedAt,
@@ -93,6 +102,9 @@ export class RequestTraffic implements Traffic {
       isStream: STREAM.test(mimeTypeOf(response?.headers ?? [])),
       isMultiplexed: /^HTTP\/[23]/.test(response?.protocol ?? ''),
     }));
+    const urls = new Set(heard.map(({ url }) => url));
+    const unheard = this.awaitedByPage.filter(({ url }) => !urls.has(url));
+    return [...heard, ...unheard.map((request) => ({ ...request, ...UNHEARD }))];
   }
 
   async take(): Promise<Exchange[]> {
@@ -101,6 +113,7 @@ export class RequestTraffic implements Traffic {
 
   /** Drops what belongs to the documents before the one named. Their own responses may stay. */
   forgetBefore(requestId?: string): void {
+    this.awaitedByPage = [];
     this.ended = this.ended.filter(({ isTopDocument }) => requestId && isTopDocument);
     for (const id of this.open.keys()) if (id !== requestId) this.open.delete(id);
   }

@@ -112,7 +112,9 @@ export function watchSchedule(): Schedule {
   function earliestDue(): Task | undefined {
     let earliest: Task | undefined;
     for (const task of tasks.values()) {
-      if (task.run && task.dueAt < (earliest?.dueAt ?? now())) earliest = task;
+      // Firefox's clock moves by whole milliseconds, so a timer is often due just now.
+      const isSooner = earliest ? task.dueAt < earliest.dueAt : task.dueAt <= now();
+      if (task.run && isSooner) earliest = task;
     }
     return earliest;
   }

@@ -1,3 +1,5 @@
+import { platform } from '#platform/page';
+
 /** Where a frame stands in the tab, as both it and its parent can work out without a message. */
 export interface FramePlace {
   /** Its index among its parent's frames, at each level. Frames in shadow roots have none: -1. */
@@ -27,13 +29,14 @@ function pathOf(frame: Window): number[] {
 
 export function ownPlace(): FramePlace {
   const { frameElement, name } = window;
-  return { path: pathOf(window), name, ...(frameElement && { token: tokenOf(frameElement) }) };
+  const token = platform.frameName?.(window) ?? (frameElement ? tokenOf(frameElement) : undefined);
+  return { path: pathOf(window), name, token };
 }
 
 export function placeOf(element: Element & { contentWindow?: Window | null }): FramePlace {
   return {
     path: [...pathOf(window), indexIn(window, element.contentWindow)],
-    token: tokenOf(element),
+    token: platform.frameName?.(element) ?? tokenOf(element),
     name: element.getAttribute('name') ?? '',
   };
 }

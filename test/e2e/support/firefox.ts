@@ -34,6 +34,8 @@ export async function launchTestFirefox({ profile, extension, downloads, trustsA
         'browser.download.folderList': 2,
         'browser.download.dir': downloads,
         'browser.download.alwaysOpenPanel': false,
+        // Starting a process for each tab of each crawl would double the tests' time.
+        'dom.ipc.processReuse.unusedGraceMs': 60_000,
         'focusmanager.testmode': true,
       },
     },

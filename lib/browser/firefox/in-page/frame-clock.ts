@@ -55,14 +55,8 @@ function watchScrolls(): () => void {
     return original(...args);
   });
   wrap(Element.prototype, 'scrollIntoView', (original, args, target) => {
-    const element = target as Element;
-    for (let box = element.parentElement; box; box = box.parentElement) {
+    for (let box = (target as Element).parentElement; box; box = box.parentElement) {
       if (box.scrollHeight > box.clientHeight) scrolled.add(box);
-    }
-    // Only a real frame would start a lazy frame's load.
-    if (element instanceof HTMLIFrameElement && element.loading === 'lazy') {
-      element.loading = 'eager';
-      element.loading = 'lazy';
     }
     return original(...args);
   });

@@ -1,12 +1,13 @@
 import { CONTROLS_KEY } from '../../../page/controls/control';
 import { installProbe } from '../../../page/probe/probe';
-import { PROBE_KEY } from '../../../page/probe/report';
+import { PROBE_KEY, type ProbeReport } from '../../../page/probe/report';
 import { WORLD_KEY, type WorldCalls } from './calls';
 import { announceDialogs } from './dialogs';
 import { takeOverFrames } from './frame-clock';
+import { type AwaitedRequest, watchRequests } from './requests';
 
 type Call = (...args: unknown[]) => never;
-type Own = WorldCalls & { draw(): Promise<void> };
+type Own = WorldCalls & { draw(): Promise<void>; awaited(): AwaitedRequest[] };
 
 const globals = window as unknown as Record<symbol, Call & Record<string, Call>>;
 
@@ -36,11 +37,13 @@ export function offerWorld(): void {
   const closedSockets: string[] = [];
   const isForeign = (): boolean => window !== top && !window.frameElement;
   let drawFrames: (() => Promise<void>) | undefined;
+  let awaited = (): AwaitedRequest[] => [];
 
   const world: Own = {
     install(options, userAgent) {
       if (drawFrames) return true;
       drawFrames = takeOverFrames();
+      awaited = watchRequests();
       if (options.explore) noteClosedSockets(closedSockets);
       if (!options.closeDialogs) announceDialogs();
       if (userAgent) {
@@ -52,9 +55,11 @@ export function offerWorld(): void {
     async draw() {
       await Promise.all([drawFrames?.(), ...sameOriginWorlds().map((frame) => frame.draw())]);
     },
+    awaited: () => [...awaited(), ...sameOriginWorlds().flatMap((frame) => frame.awaited())],
     async probe(request) {
       await world.draw();
-      return globals[PROBE_KEY]?.(request) as never;
+      const report: ProbeReport = await (globals[PROBE_KEY] as Call)(request);
+      return { ...report, awaited: world.awaited() };
     },
     controls: (name, args) => ({
       value: globals[CONTROLS_KEY]?.[name]?.(...args),

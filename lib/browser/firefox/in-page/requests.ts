@@ -1,0 +1,60 @@
+import { wrap } from '../../../page/probe/wrap';
+
+export interface AwaitedRequest {
+  url: string;
+  startedAt: number;
+}
+
+/**
+ * The background hears of a request up to 250 ms late, and of its end before the page does. Between
+ * two chained requests it would see a quiet page. Returns what lists those that the page awaits.
+ */
+export function watchRequests(): () => AwaitedRequest[] {
+  const awaited = new Set<AwaitedRequest>();
+  const addresses = new WeakMap<object, unknown>();
+  const now = Date.now;
+
+  function begin(address: unknown): () => void {
+    const url = URL.parse(String(address), document.baseURI)?.href.replace(/#.*/s, '') ?? '';
+    const request = { url, startedAt: now() };
+    if (url.startsWith('http')) awaited.add(request);
+    return () => awaited.delete(request);
+  }
+
+  wrap(window, 'fetch', (original, args) => {
+    const answer = original(...args) as Promise<unknown>;
+    return answer.finally(begin(args[0] instanceof Request ? args[0].url : args[0]));
+  });
+  for (const name of ['json', 'text', 'blob', 'bytes', 'arrayBuffer'] as const) {
+    wrap(Response.prototype, name, (original, _, response) =>
+      (original() as Promise<unknown>).finally(begin((response as Response).url || 'data:')),
+    );
+  }
+  wrap(XMLHttpRequest.prototype, 'open', (original, args, request) => {
+    addresses.set(request as object, args[1]);
+    return original(...args);
+  });
+  wrap(XMLHttpRequest.prototype, 'send', (original, args, self) => {
+    const request = self as XMLHttpRequest;
+    original(...args);
+    if (request.readyState === XMLHttpRequest.DONE) return;
+    request.addEventListener('loadend', begin(addresses.get(request)), { once: true });
+  });
+
+  /** Only a drawn frame would find one of these in view, and start its load. */
+  function loadLazyFrames(): void {
+    for (const frame of document.querySelectorAll<HTMLIFrameElement>('iframe[loading=lazy]')) {
+      const isWaiting = frame.contentDocument?.URL === 'about:blank' && frame.checkVisibility();
+      if (!isWaiting || addresses.has(frame)) continue;
+      addresses.set(frame, frame.src);
+      frame.addEventListener('load', begin(frame.src), { once: true });
+      frame.loading = 'eager';
+      frame.loading = 'lazy';
+    }
+  }
+
+  return () => {
+    if (window.length > 0) loadLazyFrames();
+    return [...awaited];
+  };
+}
