@@ -10,10 +10,13 @@ const FROM_FIREFOX: Record<string, string> = {
   NS_ERROR_PROXY_CONNECTION_REFUSED: 'ERR_PROXY_CONNECTION_FAILED',
   NS_ERROR_PROXY_AUTHENTICATION_FAILED: 'ERR_PROXY_AUTH_REQUESTED',
   NS_ERROR_PROXY_BAD_GATEWAY: 'ERR_TUNNEL_CONNECTION_FAILED',
+  NS_ERROR_PROXY_UNAUTHORIZED: 'ERR_TUNNEL_CONNECTION_FAILED',
   NS_ERROR_PROXY_FORBIDDEN: 'ERR_TUNNEL_CONNECTION_FAILED',
 };
 
 /** One name for a network error in both browsers, so that their runs read alike. */
 export function errorName(reported: string): string {
+  // Firefox words these in the user's language.
+  if (!/^(net::|NS_)/.test(reported)) return `ERR_CERT_OR_SSL: ${reported}`;
   return FROM_FIREFOX[reported] ?? reported.replace('net::', '').replace(/^NS_ERROR_/, 'ERR_');
 }

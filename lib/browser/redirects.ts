@@ -7,6 +7,7 @@ type Redirect = Pick<Exchange, 'status' | 'statusText' | 'headers'>;
 interface Watcher {
   redirected(redirect: Redirect): void;
   failed(error: string): void;
+  isChallenged?: boolean;
 }
 
 export interface RedirectWatch {
@@ -40,6 +41,9 @@ function onRedirect(details: Answer & { redirectUrl: string }): void {
 
 /** Firefox reports no redirect that is not followed, so its headers have to tell. */
 function onHeaders(details: Answer): void {
+  for (const watcher of watchers.get(details.url) ?? []) {
+    watcher.isChallenged = details.statusCode === 401 || details.statusCode === 407;
+  }
   const target = details.responseHeaders?.find(({ name }) => name.toLowerCase() === 'location');
   const isRedirect = details.statusCode >= 300 && details.statusCode < 400 && target?.value;
   const redirectUrl = isRedirect && URL.parse(target.value ?? '', details.url)?.href;
@@ -47,7 +51,10 @@ function onHeaders(details: Answer): void {
 }
 
 function onError({ url, error }: WebRequest.OnErrorOccurredDetailsType): void {
-  for (const watcher of watchers.get(url) ?? []) watcher.failed(errorName(error));
+  for (const watcher of watchers.get(url) ?? []) {
+    // Where Chromium passes a refusal on, Firefox aborts a request that got no password.
+    watcher.failed(watcher.isChallenged ? 'ERR_INVALID_AUTH_CREDENTIALS' : errorName(error));
+  }
 }
 
 /**

@@ -2,6 +2,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vite
 import { serve } from '../fixtures/server';
 import { PASSWORD, SIGN_IN_FORM, serveSignedIn, signIn } from '../fixtures/signed-in-site';
 import { launchExtension } from './support/extension';
+import { IN_FIREFOX } from './support/firefox';
 import {
   capturedPaths,
   entryAt,
@@ -44,7 +45,24 @@ async function promptedPage(runId) {
   }, 90_000);
 }
 
-const press = (page, name) => page.locator(`::-p-aria(${name}[role="button"])`).click();
+async function press(page, name) {
+  if (!IN_FIREFOX) return page.locator(`::-p-aria(${name}[role="button"])`).click();
+  // In Firefox only the extension can look into the prompt's closed shadow root.
+  const [{ result }] = await ext.page.evaluate(async (name) => {
+    const [{ id: tabId }] = await chrome.tabs.query({ active: true });
+    const func = (name) => {
+      const buttons = document
+        .querySelector('dragline-prompt')
+        .openOrClosedShadowRoot.querySelectorAll('button');
+      const box = [...buttons]
+        .find((it) => it.textContent.replace('’', "'").startsWith(name.replace('’', "'")))
+        .getBoundingClientRect();
+      return [box.x + 5, box.y + 5];
+    };
+    return chrome.scripting.executeScript({ target: { tabId }, func, args: [name] });
+  }, name);
+  await page.mouse.click(...result);
+}
 
 async function openOwnTab(path) {
   const page = await ext.browser.newPage();

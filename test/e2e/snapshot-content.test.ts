@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { bytes, ODD_RESOURCES, page, png, typed } from '../fixtures/odd-pages';
 import { type Server, serve } from '../fixtures/server';
 import { type Extension, launchExtension } from './support/extension';
+import { tabIdOf } from './support/recording';
 import { differingPixels, openViewer, pictureOf, unzipRun } from './support/saved-pages';
 
 const CYRILLIC = bytes(
@@ -238,7 +239,7 @@ test('a recording has what was loaded before it began, scrolled as it was', asyn
   const url = server.url('/open');
   await tab.bringToFront();
   await tab.goto(url);
-  const [{ id: tabId }] = await extension.page.evaluate((url) => chrome.tabs.query({ url }), url);
+  const tabId = await tabIdOf(extension, tab);
   const settings = { screenshots: 'off' };
   const run = await extension.send('run.start', { urls: [url], manual: true, tabId, settings });
   const versions = async () => (await extension.table('captures', run.id)).length;

@@ -55,7 +55,7 @@ export async function openConnection(run: Run, accounts: Accounts): Promise<Conn
   const isOurs: IsOurs = ({ tabId, originUrl = '' }) =>
     tabIds.has(tabId) || (tabId < 0 && origins.has(URL.parse(originUrl)?.origin ?? ''));
   // What a site's service worker sends belongs to no tab, and must not go round the proxy.
-  if (proxy) for (const url of run.urls) origins.add(new URL(url).origin);
+  if (proxy) for (const url of accounts.startUrls) origins.add(new URL(url).origin);
 
   const stopAnswering = answerChallenges(challenges, isOurs, run.manual);
   if (proxy) routeThrough(proxy, (it) => isOurs(it) || prompting.has(it.tabId), life.signal);

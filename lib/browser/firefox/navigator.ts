@@ -51,8 +51,11 @@ export class Navigator extends TopFrame {
     // Whatever comes before the crawl's own request is the previous page's doing.
     if (isAsking && !originUrl?.startsWith(location.origin)) return this.isUserLed;
     this.isAsking = false;
+    // Firefox starts a request anew for a proxy, a password or a service worker.
+    const earlier = this.find(requestId);
+    const isAnew = earlier?.url === url && (earlier.status < 300 || earlier.status >= 400);
     this.noteRequest(requestId, url);
-    if (this.isUserLed) return true;
+    if (this.isUserLed || isAnew) return true;
     if (!navigation) return this.callOff(requestId);
     const vetted = this.vet(withoutFragment(isAsking ? navigation.url : url), navigation);
     return typeof vetted === 'object' ? this.callOff(requestId, vetted) : true;

@@ -7,6 +7,7 @@ import { type Content, type TapOptions, tapBody } from './body-tap';
 import { headerList, kindOf, requestBodyOf, type Sent, withoutFragment } from './exchanges';
 import type { AwaitedRequest } from './in-page/requests';
 import { listen } from './listen';
+import { readWorkerAnswer } from './worker-answers';
 
 const STREAM = /^text\/event-stream|^multipart\/x-mixed/;
 const UNHEARD = {
@@ -72,6 +73,8 @@ function exchangeOf(tracked: Tracked, content: Content): Exchange | undefined {
 export class RequestTraffic implements Traffic {
   private readonly open = new Map<string, Tracked>();
   private ended: Exchange[] = [];
+  /** Handed to the site's service worker, and heard of no more unless that passes them on. */
+  private readonly withWorker = new Map<string, Sent>();
   /** As the probe last reported them. */
   awaitedByPage: AwaitedRequest[] = [];
 
@@ -88,6 +91,7 @@ export class RequestTraffic implements Traffic {
       'blocking',
       'responseHeaders',
     ]);
+    listen(until, on.onBeforeRedirect, (it) => this.noteHandOver(it), tab);
     listen(until, on.onCompleted, (it) => this.complete(it), tab, ['responseHeaders']);
     listen(until, on.onErrorOccurred, (it) => this.fail(it.requestId, it.error), tab);
   }
@@ -108,22 +112,28 @@ export class RequestTraffic implements Traffic {
   }
 
   async take(): Promise<Exchange[]> {
-    return this.ended.splice(0);
+    const unread = [...this.withWorker.values()].filter(({ url }) => !this.steering.isStored(url));
+    this.withWorker.clear();
+    const answers = await Promise.all(unread.map(readWorkerAnswer));
+    return [...this.ended.splice(0), ...answers.flatMap((answer) => answer ?? [])];
   }
 
   /** Drops what belongs to the documents before the one named. Their own responses may stay. */
   forgetBefore(requestId?: string): void {
     this.awaitedByPage = [];
     this.ended = this.ended.filter(({ isTopDocument }) => requestId && isTopDocument);
-    for (const id of this.open.keys()) if (id !== requestId) this.open.delete(id);
+    for (const requests of [this.open, this.withWorker]) {
+      for (const id of requests.keys()) if (id !== requestId) requests.delete(id);
+    }
   }
 
   private begin(sent: Sent): WebRequest.BlockingResponseOrPromiseOrVoid {
     // The hops of a redirect share one ID.
     const hop = this.open.get(sent.requestId);
     this.open.delete(sent.requestId);
+    this.withWorker.delete(sent.requestId);
     const redirect = hop && exchangeOf(hop, {});
-    if (redirect) this.ended.push(redirect);
+    if (redirect && redirect.status < 400) this.ended.push(redirect);
 
     const decision = this.steering.onRequest(sent);
     if (typeof decision !== 'string') return decision.then(() => ({ cancel: true }));
@@ -131,6 +141,13 @@ export class RequestTraffic implements Traffic {
       this.open.set(sent.requestId, { sent, startedAt: Date.now(), requestHeaders: [] });
     }
     return { cancel: decision === 'refuse' };
+  }
+
+  private noteHandOver(hop: WebRequest.OnBeforeRedirectDetailsType): void {
+    const tracked = this.open.get(hop.requestId);
+    if (!tracked || hop.statusCode || hop.redirectUrl !== hop.url) return;
+    this.open.delete(hop.requestId);
+    this.withWorker.set(hop.requestId, tracked.sent);
   }
 
   private noteHeaders({ requestId, requestHeaders }: WebRequest.OnSendHeadersDetailsType): void {
@@ -183,10 +200,9 @@ export class RequestTraffic implements Traffic {
   private async complete(answer: Answer): Promise<void> {
     const tracked = this.open.get(answer.requestId);
     if (!tracked) return;
-    // A service worker's answer has no earlier event, and a 304 has now become the cached response.
-    const isUnread = !tracked.response;
-    if (isUnread || tracked.response?.status === 304) this.noteAnswer(tracked, answer);
-    const content = (await tracked.content) ?? (isUnread ? { gap: 'unavailable' } : {});
+    // A 304 has by now become the cached response.
+    if (!tracked.response || tracked.response.status === 304) this.noteAnswer(tracked, answer);
+    const content = (await tracked.content) ?? {};
     const isShort =
       content.body && isCutShort(content.body.length, tracked.response?.headers ?? []);
     this.end(tracked, isShort ? { gap: 'truncated' } : content);

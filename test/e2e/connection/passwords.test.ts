@@ -43,6 +43,7 @@ async function startUntilAsked(url: string, settings) {
     settings: { ...settings, render: false },
   });
   const { run } = await extension.waitForRun(id, ({ status }) => status === 'needs-you');
+  if (IN_FIREFOX) return { run };
   const target = await extension.browser.waitForTarget(
     async (it) => it.type() === 'page' && it.url() === url && !known.has(await it.page()),
     { timeout: 0 },
@@ -50,7 +51,18 @@ async function startUntilAsked(url: string, settings) {
   return { run, tab: await target.page() };
 }
 
+/** Fills in Firefox's own prompt, once it shows. */
+const FILL_PROMPT = `
+  const frames = document.querySelectorAll('.dialogFrame');
+  const form = [...frames].map((it) => it.contentDocument).find((it) => it?.defaultView?.Dialog?.args?.promptType === 'promptUserAndPass');
+  if (form?.readyState !== 'complete') return false;
+  form.getElementById('loginTextbox').value = 'ada';
+  form.getElementById('password1Textbox').value = ${JSON.stringify(PASSWORD)};
+  form.querySelector('dialog').acceptDialog();
+  return true;`;
+
 async function signIn(tab) {
+  if (IN_FIREFOX) return expect.poll(() => extension.inWindow(FILL_PROMPT)).toBe(true);
   await tab.authenticate({ username: 'ada', password: PASSWORD });
   // The tab is closed as soon as the answer starts to arrive.
   await tab.reload().catch(() => {});

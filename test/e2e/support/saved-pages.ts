@@ -5,6 +5,7 @@ import { PNG } from 'pngjs';
 import type { Page } from 'puppeteer-core';
 import { unpackZip } from '../../fixtures/read-zip';
 import type { Extension } from './extension';
+import { IN_FIREFOX } from './firefox';
 
 /** Exports a run as a ZIP and unpacks it. */
 export async function unzipRun(extension: Extension, runId: string, more = {}) {
@@ -24,7 +25,9 @@ export async function openViewer(extension: Extension) {
 export async function pictureOf(tab: Page, url?: string) {
   if (url) await tab.goto(url);
   await tab.evaluate(() => document.fonts.ready);
-  return PNG.sync.read(Buffer.from(await tab.screenshot({ optimizeForSpeed: true })));
+  return PNG.sync.read(
+    Buffer.from(await tab.screenshot({ optimizeForSpeed: IN_FIREFOX ? undefined : true })),
+  );
 }
 
 export function differingPixels(a: PNG, b: PNG) {
