@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 /** The browser tests that also run in Firefox. */
-const IN_FIREFOX_TOO = ['connections', 'explore', 'record-versions', 'run-control'];
+const IN_FIREFOX_TOO = ['connections', 'explore', 'privacy', 'record-versions', 'run-control'];
 
 const BROWSER_TESTS = {
   testTimeout: 180_000,

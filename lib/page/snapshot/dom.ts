@@ -28,5 +28,11 @@ export const matches = (element: Element, selector: string): boolean =>
 export const descendants = (element: Element): Element[] => [
   ...methods.querySelectorAll.call(element, '*'),
 ];
-export const computedValues = (element: Element): StylePropertyMapReadOnly =>
-  methods.computedStyleMap.call(element);
+
+/** Firefox has no computed values. Its resolved ones give a size in pixels where it was `auto`. */
+export function computedValues(element: Element): (property: string) => string {
+  const values = methods.computedStyleMap?.call(element);
+  if (values) return (property) => values.getAll(property).join();
+  const resolved = getComputedStyle(element);
+  return (property) => resolved.getPropertyValue(property);
+}

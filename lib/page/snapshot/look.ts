@@ -15,8 +15,8 @@ const LOOK = [
 ];
 
 function declarations(element: Element, properties: string[]): string {
-  const values = computedValues(element);
-  return properties.map((name) => `${name}:${values.getAll(name).join()}`).join(';');
+  const computed = computedValues(element);
+  return properties.map((name) => `${name}:${computed(name)}`).join(';');
 }
 
 /** How an element looks now, for one that the page's selectors may not match once it is saved. */
