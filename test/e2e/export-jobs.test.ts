@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { jsonLines, readZip } from '../fixtures/read-zip';
 import { serve } from '../fixtures/server';
 import { type Extension, launchExtension } from './support/extension';
+import { IN_FIREFOX } from './support/firefox';
 import { seedRun } from './support/seed-run';
 
 let downloads: string;
@@ -49,6 +50,9 @@ async function startStalled(more) {
   return { jobId, release };
 }
 
+/** Firefox writes one transaction at a time, so the stall would keep the job from being recorded. */
+const itStalled = it.skipIf(IN_FIREFOX);
+
 describe('export jobs in the browser', () => {
   it('saves each format into the folder under its own ending, and keeps no copy', async () => {
     const formats = ['zip', 'wacz', 'warc', 'zip'];
@@ -58,7 +62,9 @@ describe('export jobs in the browser', () => {
 
     const { baseName } = jobs[0];
     expect(readdirSync(join(downloads, 'Audits/Q1')).sort()).toEqual(
-      [' (1).zip', '.wacz', '.warc.gz', '.zip'].map((ending) => baseName + ending),
+      [IN_FIREFOX ? '(1).zip' : ' (1).zip', '.wacz', '.warc.gz', '.zip'].map(
+        (ending) => baseName + ending,
+      ),
     );
     expect((await readZip(join(downloads, 'Audits/Q1', `${baseName}.zip`))).size).toBe(48);
     await expect.poll(heldJobs).toEqual([]);
@@ -72,7 +78,7 @@ describe('export jobs in the browser', () => {
     expect(readdirSync(join(downloads, 'One'))).toEqual(['Page 1.html']);
   });
 
-  it('leaves no file when it is cancelled', async () => {
+  itStalled('leaves no file when it is cancelled', async () => {
     const { jobId, release } = await startStalled({ folder: 'Cancelled' });
     const cancelled = extension.send('export.cancel', { jobId });
     // Answered only after the request before it was taken.
@@ -84,7 +90,7 @@ describe('export jobs in the browser', () => {
     expect(readdirSync(downloads)).not.toContain('Cancelled');
   });
 
-  it('finishes after the worker is killed in the middle', async () => {
+  itStalled('finishes after the worker is killed in the middle', async () => {
     const { jobId, release } = await startStalled({ folder: 'Killed' });
     await extension.killBackground();
     await release();

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { serve } from '../fixtures/server';
 import { launchExtension } from './support/extension';
 import { IN_FIREFOX } from './support/firefox';
@@ -111,7 +111,7 @@ beforeAll(async () => {
     '/fine': linksTo(['/after']),
     '/after': 'Unaffected',
 
-    '/doomed': '<h1>Doomed</h1><img src="/never.png">',
+    '/doomed': '<title>Doomed</title><h1>Doomed</h1><img src="/never.png">',
   });
 });
 
@@ -186,11 +186,14 @@ describe('pages that go wrong', () => {
   test('a crashed tab fails its page and is replaced', async () => {
     const settings = { ...NO_SURVEY, timeout: 600, retries: 0, concurrency: 1 };
     const crawling = ext.crawl([site.url('/doomed'), site.url('/fine')], settings);
-    const target = await ext.browser.waitForTarget((it) => it.url().endsWith('/doomed'));
     if (IN_FIREFOX) {
-      const tab = `gBrowser.browsers.find((it) => it.currentURI.filePath === '/doomed')`;
-      process.kill(await ext.inWindow(`return ${tab}.frameLoader.remoteTab.osPid`), 'SIGKILL');
-    } else (await target.createCDPSession()).send('Page.crash').catch(() => {});
+      const tab = `gBrowser.browsers.find((it) => it.currentURI.filePath === '/doomed' && it.contentTitle)`;
+      const pid = () => ext.inWindow(`return ${tab}?.frameLoader.remoteTab.osPid`);
+      process.kill(await vi.waitUntil(pid, 90_000), 'SIGKILL');
+    } else {
+      const target = await ext.browser.waitForTarget((it) => it.url().endsWith('/doomed'));
+      (await target.createCDPSession()).send('Page.crash').catch(() => {});
+    }
     const crashed = await crawling;
     expect(entryAt(crashed, '/doomed')).toMatchObject({ outcome: 'failed', reason: 'crashed' });
     expect(capturedPaths(crashed)).toEqual(['/after', '/fine']);

@@ -29,10 +29,11 @@ export const descendants = (element: Element): Element[] => [
   ...methods.querySelectorAll.call(element, '*'),
 ];
 
-/** Firefox has no computed values. Its resolved ones give a size in pixels where it was `auto`. */
+/** Firefox has no computed values. Its resolved ones would fix a size that was `auto`. */
 export function computedValues(element: Element): (property: string) => string {
   const values = methods.computedStyleMap?.call(element);
   if (values) return (property) => values.getAll(property).join();
   const resolved = getComputedStyle(element);
-  return (property) => resolved.getPropertyValue(property);
+  return (property) =>
+    /^(width|height)$/.test(property) ? '' : resolved.getPropertyValue(property);
 }

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { profileOf } from '../../../cli/browser/start';
 import { serve } from '../../fixtures/server';
 import { createWorkplace } from '../support/command';
 import { capturedPaths } from './zip';
@@ -15,7 +16,9 @@ const site = await serve(({ url, headers }, response) => {
   else if (url === '/login') return response.end(SIGN_IN_FORM);
   else if (!headers.cookie) return response.writeHead(302, { location: '/login' }).end();
   else if (!['/a', '/b'].includes(url)) return response.writeHead(404).end();
-  response.end(`<title>${url}</title><a href="/a">A</a> <a href="/b">B</a>`);
+  response.end(
+    `<title>${url}</title><a href="/a">A</a> <a href="/b">B</a><script>fetch('/seen')</script>`,
+  );
 });
 const place = await createWorkplace();
 afterAll(() => Promise.all([place.close(), site.close()]));
@@ -35,7 +38,7 @@ describe('signing in', () => {
   });
 
   describe('in the browser that open left running', () => {
-    const addressFile = join(place.profile, 'DraglineControl');
+    const addressFile = join(profileOf(place.browser, place.profile), 'DraglineControl');
     let open: ReturnType<typeof place.start>;
     beforeAll(async () => {
       site.requests.length = 0;

@@ -40,7 +40,8 @@ async function startUntilAsked(url: string, settings) {
   const known = new Set(await extension.browser.pages());
   const { id } = await extension.send('run.start', {
     urls: [url],
-    settings: { ...settings, render: false },
+    // Firefox keeps a site's typed password from the extension's own requests.
+    settings: { ...settings, render: IN_FIREFOX },
   });
   const { run } = await extension.waitForRun(id, ({ status }) => status === 'needs-you');
   if (IN_FIREFOX) return { run };
