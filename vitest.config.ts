@@ -1,7 +1,18 @@
 import { defineConfig } from 'vitest/config';
 
 /** The browser tests that also run in Firefox. */
-const IN_FIREFOX_TOO = ['connections', 'explore', 'privacy', 'record-versions', 'run-control'];
+const IN_FIREFOX_TOO = [
+  'connection/user-agent',
+  'connections',
+  'explore',
+  'guards',
+  'privacy',
+  'record-versions',
+  'run-control',
+  'scope',
+  'sign-in',
+  'snapshot-content',
+];
 
 const BROWSER_TESTS = {
   testTimeout: 180_000,

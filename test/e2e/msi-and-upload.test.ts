@@ -97,7 +97,7 @@ describe.skipIf(lacks('python3-swift', 'msitools'))('upload', () => {
   };
 
   async function expectUploaded({ prefix }, name) {
-    const saved = readFileSync(join(extension.scratch, 'downloads', prefix, name));
+    const saved = readFileSync(join(extension.downloads, prefix, name));
     expect(digest(await s3.object(prefix + name))).toBe(digest(saved));
     return saved;
   }
@@ -171,7 +171,7 @@ describe.skipIf(lacks('python3-swift', 'msitools'))('upload', () => {
     expect(jobs.map(({ format }) => format).sort()).toEqual([...formats].sort());
     for (const { format, files } of jobs) {
       const bytes = await expectUploaded(upload, files[0].name);
-      const path = join(extension.scratch, 'downloads', upload.prefix, files[0].name);
+      const path = join(extension.downloads, upload.prefix, files[0].name);
       const isZip = format === 'zip' || format === 'wacz';
       const parts = isZip ? await readZip(bytes) : format === 'msi' ? extractMsi(path) : [];
       for (const [name, part] of [[path, bytes], ...parts]) {

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -28,9 +28,9 @@ export const LOOPBACK_ONLY = [
 
 function saveDownloadsIn(folder: string, profile: string) {
   const path = join(profile, 'Default/Preferences');
-  const earlier = existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {};
+  if (existsSync(path)) return;
   mkdirSync(join(profile, 'Default'), { recursive: true });
-  writeFileSync(path, JSON.stringify({ ...earlier, download: { default_directory: folder } }));
+  writeFileSync(path, JSON.stringify({ download: { default_directory: folder } }));
 }
 
 /** Starts the project's browser, headless, with the built extension, and throttling as users have it. */
@@ -39,8 +39,8 @@ export async function launchExtension(
 ) {
   const scratch = mkdtempSync(join(tmpdir(), 'dragline-test-'));
   const profile = options.profile ?? join(scratch, 'profile');
-  const downloads = join(scratch, 'Downloads');
-  mkdirSync(downloads);
+  const downloads = join(profile, 'Downloads');
+  mkdirSync(downloads, { recursive: true });
   if (!IN_FIREFOX) saveDownloadsIn(downloads, profile);
   const { extension = EXTENSION_FOLDER, args = [] } = options;
   const { browser, bridge, inWindow } = IN_FIREFOX
