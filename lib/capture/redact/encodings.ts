@@ -1,6 +1,8 @@
 import { byteText } from './edits';
 
 const utf8 = new TextEncoder();
+/** Far past any real token. A longer value is looked for only as it is. */
+const LONGEST_ENCODED = 100_000;
 
 export function toBase64(text: string): string {
   return btoa(Array.from(utf8.encode(text), (byte) => String.fromCharCode(byte)).join(''));
@@ -32,6 +34,30 @@ const hex = (code: number, width: number) => code.toString(16).padStart(width, '
 const toHex = (text: string) => Array.from(utf8.encode(text), (byte) => hex(byte, 2)).join('');
 const unicodeEscape = (char: string) => `\\u${hex(char.charCodeAt(0), 4)}`;
 
+const upperEscape = (char: string) => `\\u${hex(char.charCodeAt(0), 4).toUpperCase()}`;
+const NAMED: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
+const decimalEntity = (char: string) => NAMED[char] ?? `&#${char.codePointAt(0)};`;
+const hexEntity = (char: string) =>
+  NAMED[char] ??
+  (char === '"' ? '&quot;' : `&#x${char.codePointAt(0)?.toString(16).toUpperCase()};`);
+
+/** Frameworks that escape more than they must, such as the plus and the padding of base64. */
+function frameworkForms(value: string, json: string, percent: string): string[] {
+  const strict = percent.replace(/[!'()*]/g, (it) => `%${toHex(it).toUpperCase()}`);
+  return [
+    value.replace(/[&<>"']/g, decimalEntity), // Jinja
+    value.replace(/[&<>"'+]/g, decimalEntity), // Go
+    value.replace(/[&<>"'+]|[^ -~]/gu, hexEntity), // ASP.NET
+    value.replace(/[&<>"'`=]/g, hexEntity), // Handlebars
+    value.replace(/[&<>"'`=/]/g, hexEntity).replaceAll('&#x27;', '&#39;'), // Mustache
+    value.replace(/[&<>"'`+]|[^ -~]/g, upperEscape), // .NET
+    json.replace(/[&<>'=]/g, unicodeEscape), // Gson
+    json.replace(/[<>/]/g, upperEscape), // Nuxt
+    strict,
+    strict.replaceAll('%2F', '/'), // Python
+  ];
+}
+
 /** The ways in which URLs, JSON and HTML write a value that holds punctuation. */
 function escapedForms(value: string): string[] {
   if (/^[\w.-]+$/.test(value)) return [];
@@ -57,6 +83,7 @@ function escapedForms(value: string): string[] {
     ...inUrls,
     ...inUrls.map((it) => it.replace(/%../g, (code) => code.toLowerCase())),
     ...inUrls.map(encodeURIComponent),
+    ...frameworkForms(value, json, percent),
     ascii,
     ascii.replaceAll('/', '\\/'),
     ...unescaped,
@@ -72,6 +99,7 @@ function base64Core(value: string, offset: number): string {
 
 /** Each form in which `secret` may appear, with what to write in its place. */
 export function encodedForms(secret: string, standIn: string): Map<string, string> {
+  if (secret.length > LONGEST_ENCODED) return new Map([[secret, standIn]]);
   const forms = new Map([secret, ...escapedForms(secret)].map((form) => [form, standIn]));
   // Inside base64 the length must stay, or all that follows would be garbled.
   const size = utf8.encode(secret).length;

@@ -1,4 +1,4 @@
-import type { Edit } from './edits';
+import { type Edit, editText } from './edits';
 import { isStandIn, standInFor } from './stand-in';
 
 /** A secret that its place gave away: an edit that removes it there, and its decoded value. */
@@ -14,4 +14,17 @@ export function findingAt(start: number, written: string, secret: string = writt
 
 export function shifted(findings: Finding[], by: number): Finding[] {
   return findings.map((it) => ({ ...it, start: it.start + by, end: it.end + by }));
+}
+
+/** For `findings` in `inner`, which stands encoded as `written` at `start`: all of it is written anew. */
+export function findingsWithin(
+  start: number,
+  written: string,
+  inner: string,
+  findings: Finding[],
+  encode: (text: string) => string,
+): Finding[] {
+  if (findings.length === 0) return [];
+  const text = encode(editText(inner, findings).toWellFormed());
+  return findings.map(({ secret }) => ({ start, end: start + written.length, text, secret }));
 }

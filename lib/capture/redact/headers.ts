@@ -2,8 +2,14 @@ import type { Header } from '../exchange';
 import { fromBase64, percentDecoded } from './encodings';
 import { type Finding, findingAt } from './finding';
 import { secrecyOf, wordsOf } from './names';
-import { findInUrlsOf } from './url';
-import { isSentSecret, looksLikeCredential, looksRandom } from './values';
+import { findInUrlsOf, secretOfAccount } from './url';
+import {
+  isDistinctive,
+  isSentSecret,
+  looksLikeCredential,
+  looksRandom,
+  withoutScheme,
+} from './values';
 
 const CREDENTIAL_HEADER = /^(set-cookie2?|cookie2?|(proxy-)?(authorization|authentication-info))$/i;
 const URL_HEADER = /^(location|content-location|referer|link|refresh|:path)$|-ur[il]$/i;
@@ -33,13 +39,16 @@ export function credentialsIn([name, value]: Header): string[] {
   if (/^cookie/i.test(name)) return value.split(';').flatMap(secretsOfCookie);
   const credential = value.replace(/^\S+ +/, '');
   const account = /^basic /i.test(value) ? fromBase64(credential) : undefined;
-  return account ? [credential, account.slice(account.indexOf(':') + 1)] : [credential];
+  return account ? [credential, secretOfAccount(account)] : [credential];
 }
 
 /** The secrets in any other header's value. */
 export function findInHeader([name, value]: Header): Finding[] {
   if (URL_HEADER.test(name)) return findInUrlsOf(value);
-  const token = value.replace(/^Bearer +/i, '');
-  const isSecret = token !== value || isSentSecret(name, token);
+  // A challenge names a scheme too, but holds no credential.
+  if (/-authenticate$/i.test(name)) return [];
+  const token = withoutScheme(value);
+  const isNamed = secrecyOf(name) === 'token' && isDistinctive(token);
+  const isSecret = isNamed || /^Bearer /i.test(value) || isSentSecret(name, token);
   return isSecret ? findingAt(value.length - token.length, token) : [];
 }

@@ -12,6 +12,7 @@ const ASSIGNMENT =
 /** A parameter that is long enough to be a token, or an account in a URL. */
 const URL_WITH_VALUE =
   /[?&;#]([\w.%[\]-]{1,60})=[\w%.~+/-]{8}|:\/\/[^\s/"'<>@:]{1,99}:[^\s/"'<>@]{1,99}@/g;
+const QUOTED_JWT = /(?<=["' ;])eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]{16,}/g;
 const URL_END = /[\s"'<>`\\]|&quot;|$/g;
 
 interface Attribute {
@@ -72,6 +73,14 @@ function findInAssignments(html: string): Finding[] {
   });
 }
 
+function findJwts(html: string): Finding[] {
+  if (!html.includes('eyJ')) return [];
+  const isCode = codeTester(html);
+  return [...html.matchAll(QUOTED_JWT)].flatMap(({ 0: jwt, index }) =>
+    isCode(index) ? findingAt(index, jwt) : [],
+  );
+}
+
 function findInLinks(html: string): Finding[] {
   const isCode = codeTester(html);
   const findings: Finding[] = [];
@@ -92,25 +101,10 @@ function findInLinks(html: string): Finding[] {
  * judged. The names of its password fields are added to `passwordNames`.
  */
 export function findInMarkup(html: string, passwordNames: Set<string>): Finding[] {
-  return [...findInFields(html, passwordNames), ...findInAssignments(html), ...findInLinks(html)];
-}
-
-/** Attributes that a page needs in order to look right, whatever a password happens to be. */
-const STRUCTURAL = /^(class|id|name|for|type|role|href|src|lang|rel|style|slot|part|width|height)$/;
-
-/**
- * Where a script has copied a short secret, such as `admin` or a PIN, into an attribute or an
- * element of its own. A plain word is left alone in text, where it is far more likely a label.
- */
-export function findMirrored(html: string, secret: string): Finding[] {
-  const written = secret.replaceAll('&', '&amp;').replaceAll('"', '&quot;');
-  const findings: Finding[] = [];
-  for (let at = html.indexOf(written); at >= 0; at = html.indexOf(written, at + 1)) {
-    const around = `${html[at - 1]}${html[at + written.length]}`;
-    const name = /([\w-]+)="$/.exec(html.slice(Math.max(0, at - 60), at))?.[1];
-    const isAttribute = around === '""' && name && !STRUCTURAL.test(name);
-    const isElement = around === '><' && /\P{L}/u.test(secret);
-    if (isAttribute || isElement) findings.push(...findingAt(at, written, secret));
-  }
-  return findings;
+  return [
+    ...findInFields(html, passwordNames),
+    ...findInAssignments(html),
+    ...findJwts(html),
+    ...findInLinks(html),
+  ];
 }

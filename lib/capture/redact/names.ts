@@ -8,7 +8,8 @@ const PASSWORD = new RegExp(
   [
     '(pass ?(word|wort|wd|phrase|code)|kennwort|contrasena|senha|wachtwoord|mot de passe)',
     '\\b(pass|pwd?|psw|pswd|pin|pin code|[th]?otp|cvv|cvc|csc|ccn)',
-    '\\b(otp|totp|mfa|2 ?fa|one time|verification|security|recovery|backup|sms) ?(code|answer)',
+    '\\b(otp|totp|mfa|2 ?fa|one time|verification|security|recovery|backup|sms) ?(codes?|answer)',
+    '(saml ?response|wresult)',
     '\\b(credit ?card|(card|cc) ?(number|num|no|code))',
   ]
     .map((name) => `${name}( ?(\\d|confirm(ation)?|again|repeat|new|old|chk|hash|value|text))?$`)
@@ -20,13 +21,14 @@ const TOKEN = new RegExp(
     '(token|secret|csrf|xsrf|sectok|sesskey|jwt|bearer|credentials?|authorization|assertion)',
     '(sess(ion)? ?(id|key|state|ticket)|\\bsession|cookie|anti ?forgery|wpnonce|wp nonce|\\bcrumb)',
     '(api|access|secret|private|auth|subscription|form|csrf|xsrf) ?key',
-    '(saml ?(response|art)|wresult|(auth|authorization|device) code|code verifier)',
+    '(saml ?art|(auth|authorization|device) code|code verifier)',
   ]
     .map((name) => `${name}( ?(\\d|value|hash|string))?$`)
     .join('|'),
 );
 
-const DOUBTFUL = /^(code|key|state|ticket|hmac)$|\b(sid|sess|auth|nonce|sig|signature)$/;
+const DOUBTFUL =
+  /^(code|key|state|ticket|hmac)$|\b(sid|sess|auth|authentication|nonce|sig|signature)$|[cx]srf/;
 
 /** A place in a list is not a credential, though many APIs call it a token. */
 const CURSOR =

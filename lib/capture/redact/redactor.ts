@@ -7,13 +7,13 @@ import { findInRequestBody, findInResponseBody, isOpaque } from './body';
 import { byteText, type Edit, editBytes, editText } from './edits';
 import type { Finding } from './finding';
 import { credentialsIn, findInHeader, isCredentialHeader } from './headers';
-import { findInMarkup, findMirrored } from './markup';
+import { findInMarkup } from './markup';
 import { SecretMemory, type SecretVault } from './memory';
+import { secrecyOf } from './names';
+import { isLongEnough, ShortSecrets } from './short-secrets';
 import type { Sweep } from './sweep';
-import { type FieldTest, findInUrl, findInUrlsOf } from './url';
-import { isCardNumber, isDistinctive, isFormSecret, isSentSecret } from './values';
-
-const SHORTEST_TYPED = 3;
+import { type FieldTest, findInParameters, findInUrl, findInUrlsOf } from './url';
+import { isCardNumber, isFormSecret, isSentSecret, isServedSecret } from './values';
 
 interface Scan {
   text: string;
@@ -25,10 +25,7 @@ interface Scan {
  * header, a field's name) and from then on by its value, wherever else it appears.
  */
 export class Redactor {
-  /** Typed secrets that could be ordinary words. They are removed from requests only. */
-  private readonly shortSecrets = new Set<string>();
-  /** Those of them that the page last read was holding. */
-  private held: string[] = [];
+  private readonly shortSecrets = new ShortSecrets();
   private readonly passwordNames = new Set<string>();
   private readonly scans = new WeakMap<Bytes, Scan>();
 
@@ -49,8 +46,7 @@ export class Redactor {
   learn(page: { exchanges: Exchange[]; secrets?: string[] }): void {
     const { exchanges, secrets = [] } = page;
     for (const secret of secrets) this.memory.add(secret);
-    this.held = secrets.filter((it) => it.length >= SHORTEST_TYPED && !isDistinctive(it));
-    for (const secret of this.held) this.shortSecrets.add(secret);
+    this.shortSecrets.hold(secrets);
 
     for (const exchange of exchanges) {
       this.note(findInUrl(exchange.url, this.isSecretParameter));
@@ -70,6 +66,11 @@ export class Redactor {
   /** For titles, keys and messages: known values go, and nothing is judged by its place. */
   text(text: string): string {
     return this.edited(text, []);
+  }
+
+  /** For the key of a page that the user came to, perhaps by a sign-in form that is sent by GET. */
+  key(key: string): string {
+    return this.edited(key, findInParameters(key, this.isTypedPassword));
   }
 
   post(post: PostBody): PostBody {
@@ -128,27 +129,41 @@ export class Redactor {
     return this.memory.settle();
   }
 
+  private readonly isTypedPassword: FieldTest = (name, value) =>
+    this.passwordNames.has(name) && this.shortSecrets.has(value);
+
   private readonly isSecretParameter: FieldTest = (name, value) =>
-    isSentSecret(name, value) || (this.passwordNames.has(name) && this.shortSecrets.has(value));
+    isSentSecret(name, value) || this.isTypedPassword(name, value);
 
   private readonly isSecretField: FieldTest = (name, value) =>
     this.shortSecrets.has(value) ||
-    (this.passwordNames.has(name) && value.length >= SHORTEST_TYPED) ||
+    (this.passwordNames.has(name) && isLongEnough(value)) ||
     (/card|pan|^number$/i.test(name) && isCardNumber(value)) ||
     isFormSecret(name, value);
+
+  /** A reply that hands back what was typed, under a name that says what it is. */
+  private readonly isSecretInReply: FieldTest = (name, value) =>
+    isServedSecret(name, value) ||
+    (this.shortSecrets.has(value) &&
+      value.toLowerCase() !== name.toLowerCase() &&
+      (this.passwordNames.has(name) || secrecyOf(name) === 'password'));
 
   private note(findings: Finding[]): Finding[] {
     for (const { secret } of findings) this.memory.add(secret);
     return findings;
   }
 
+  private findKnown(text: string): Edit[] {
+    return [...this.memory.known.find(text), ...this.shortSecrets.findWords(text)];
+  }
+
   private edited(text: string, findings: Edit[]): string {
-    return editText(text, [...findings, ...this.memory.known.find(text)]);
+    return editText(text, [...findings, ...this.findKnown(text)]);
   }
 
   private bytes(bytes: Bytes, scan: Scan | undefined): Bytes {
     if (!scan) return bytes;
-    return editBytes(bytes, [...scan.findings, ...this.memory.known.find(scan.text)]);
+    return editBytes(bytes, [...scan.findings, ...this.findKnown(scan.text)]);
   }
 
   private scanned(bytes: Bytes, find: (text: string) => Finding[]): Scan {
@@ -170,7 +185,7 @@ export class Redactor {
     const isSource = exchange.kind === 'script' || exchange.kind === 'stylesheet';
     if (isSource && this.memory.known.isEmpty) return undefined;
     return this.scanned(exchange.body, (text) =>
-      findInResponseBody(text, exchange, this.passwordNames),
+      findInResponseBody(text, exchange, this.passwordNames, this.isSecretInReply),
     );
   }
 
@@ -187,7 +202,7 @@ export class Redactor {
       markup: document.markup.map((part) =>
         this.edited(part, [
           ...(/<input/i.test(part) ? findInMarkup(part, this.passwordNames) : []),
-          ...this.held.flatMap((secret) => findMirrored(part, secret)),
+          ...this.shortSecrets.findMirrored(part),
         ]),
       ),
       references: document.references.map((reference) => {

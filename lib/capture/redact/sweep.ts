@@ -6,6 +6,7 @@ import type { Bytes } from '../exchange';
 import { isOpaque } from './body';
 import { byteText, editBytes, editText } from './edits';
 import type { KnownSecrets } from './known-secrets';
+import { replaceEntry } from './replace-entry';
 
 /** Fields by which records find each other, or the run, and that hold nothing from a page. */
 const LINKING = new Set(['id', 'runId', 'workflowId', 'screenshot', 'settings']);
@@ -43,16 +44,16 @@ export class Sweep {
   /** The run's entries and its own record. Keys may change, so nothing may be capturing. */
   async addresses(): Promise<void> {
     const { db, runId } = this;
-    await db.transaction('rw', [db.runs, db.entries, db.captures], async () => {
+    const tables = [db.runs, db.startLists, db.entries, db.captures, db.privateValues];
+    await db.transaction('rw', tables, async () => {
       const run = await db.runs.get(runId);
       const changes = run && this.changesTo(run);
       if (changes) await db.runs.update(runId, changes);
+      const list = await db.startLists.get(runId);
+      if (list && this.changesTo(list)) await db.startLists.put(this.copyOf(list));
       const entries = db.entries.where('[runId+key]').between([runId, ''], [runId, '\uffff']);
       for (const entry of await entries.filter((it) => !!this.changesTo(it)).toArray()) {
-        const swept = { ...entry, ...this.changesTo(entry) };
-        await db.entries.delete([runId, entry.key]);
-        await db.entries.put(swept);
-        await db.captures.where({ runId, key: entry.key }).modify({ key: swept.key });
+        await replaceEntry(db, entry, { ...entry, ...this.changesTo(entry) });
       }
     });
   }

@@ -1,6 +1,6 @@
 import { editText } from './edits';
 import { percentDecoded } from './encodings';
-import { type Finding, findingAt, shifted } from './finding';
+import { type Finding, findingAt, findingsWithin, shifted } from './finding';
 import { isSentSecret, looksLikeCredential } from './values';
 
 export type FieldTest = (name: string, value: string) => boolean;
@@ -17,9 +17,7 @@ function findInNestedUrl(start: number, written: string, test: FieldTest, depth:
   if (depth >= DEEPEST_NESTING || !/%(25)*(3D|40)/i.test(written)) return [];
   const inner = percentDecoded(written);
   const findings = findInUrl(inner, test, depth + 1);
-  if (findings.length === 0) return [];
-  const text = encodeURIComponent(editText(inner, findings));
-  return findings.map(({ secret }) => ({ start, end: start + written.length, text, secret }));
+  return findingsWithin(start, written, inner, findings, encodeURIComponent);
 }
 
 /** Reads a URL's parameters, or a form's body. */
@@ -46,6 +44,12 @@ export function findInParameters(text: string, test: FieldTest, depth = 0): Find
   return findings;
 }
 
+/** The password of `name:password`. An API key stands as a name with none. */
+export function secretOfAccount(account: string): string {
+  const [name = '', ...password] = account.split(':');
+  return password.join(':') || name;
+}
+
 /** The secrets in an absolute or relative URL. */
 export function findInUrl(url: string, test: FieldTest = isSentSecret, depth = 0): Finding[] {
   if (!/[=@(]|eyJ/.test(url) || url.startsWith('data:')) return [];
@@ -53,7 +57,7 @@ export function findInUrl(url: string, test: FieldTest = isSentSecret, depth = 0
   for (const match of url.matchAll(IN_PATH)) findings.push(...findingAt(match.index, match[0]));
   const account = ACCOUNT.exec(url);
   if (account) {
-    const secret = percentDecoded(account[0].slice(account[0].indexOf(':') + 1, -1));
+    const secret = percentDecoded(secretOfAccount(account[0].slice(0, -1)));
     findings.push({
       start: account.index,
       end: account.index + account[0].length,

@@ -4,6 +4,9 @@ export const SHORTEST_DISTINCTIVE = 8;
 const SHORTEST_RANDOM = 16;
 
 const JWT = /^eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*$/;
+/** What a server writes where it holds a password back. Comments in scripts have such rows too. */
+const MASK = /^(.{1,3})\1{3,}$/;
+const PRIVATE_KEY = /^-----BEGIN [A-Z ]*PRIVATE KEY/;
 const WORDS_ONLY = /^[\p{L}\s_.:/-]*$/u;
 
 export function isJwt(value: string): boolean {
@@ -23,9 +26,14 @@ export function looksRandom(value: string): boolean {
 
 /** Unlikely to stand in a page by chance, so that it can be removed wherever it appears. */
 export function isDistinctive(value: string): boolean {
-  if (value.length < SHORTEST_DISTINCTIVE) return false;
+  if (value.length < SHORTEST_DISTINCTIVE || MASK.test(value)) return false;
   if (/^\d+$/.test(value)) return value.length >= 12;
   return !/^\p{L}\p{Ll}*$|^\p{Lu}+$/u.test(value) || value.length >= SHORTEST_RANDOM;
+}
+
+/** The credential in `Bearer …` and the like, or else the whole value. */
+export function withoutScheme(value: string): string {
+  return value.replace(/^(Bearer|Basic|Token|JWT|Api-?Key) +(?=\S+$)/i, '');
 }
 
 export function isCardNumber(value: string): boolean {
@@ -37,7 +45,7 @@ export function isCardNumber(value: string): boolean {
 
 /** Not a label, a switch, a number or a placeholder, as translations and templates hold. */
 export function looksLikeCredential(value: string): boolean {
-  if (looksRandom(value)) return true;
+  if (looksRandom(value) || PRIVATE_KEY.test(value)) return true;
   if (value.length < SHORTEST_DISTINCTIVE || /[^!-~]|^[/<]|[{}]|:\/\//.test(value)) return false;
   if (WORDS_ONLY.test(value)) return false;
   return /\d/.test(value) && isDistinctive(value);
@@ -58,6 +66,7 @@ export function isSentSecret(name: string, value: string): boolean {
 export function isServedSecret(name: string, value: string): boolean {
   const secrecy = secrecyOf(name);
   if (!secrecy || secrecy === 'doubtful') return isJwt(value);
+  if (secrecy === 'password' && isCardNumber(value)) return true;
   // Names such as access_token label no text, so any long value counts.
   const isCredentialName = /(access|refresh|id|auth|bearer|[cx]srf)[_-]?token$/i.test(name);
   return looksLikeCredential(value) || (isCredentialName && /^[\w-]{20,}$/.test(value));
