@@ -55,6 +55,8 @@ export interface RecordingBrowser {
   navigate(tabId: number, url: string): Promise<void>;
   /** Nothing when the tab has closed or is private. */
   urlOf(tabId: number): Promise<string | undefined>;
+  /** The tab that the user is looking at. */
+  frontTab(): Promise<number | undefined>;
   adopt(tabId: number, options: RecordedTabOptions): RecordedTab;
   /** A run's tabs, for as long as the browser is open. */
   rememberTabs(runId: string, tabIds: number[]): Promise<void>;

@@ -87,6 +87,8 @@ export function userTabs(adopt: RecordingBrowser['adopt']): RecordingBrowser {
       const tab = await browser.tabs.get(tabId).catch(() => undefined);
       return tab && !tab.incognito ? (tab.url ?? '') : undefined;
     },
+    frontTab: async () =>
+      (await browser.tabs.query({ active: true, lastFocusedWindow: true }))[0]?.id,
     rememberTabs: (runId, tabIds) => browser.storage.session.set({ [`tabs:${runId}`]: tabIds }),
     async recallTabs(runId) {
       const key = `tabs:${runId}`;

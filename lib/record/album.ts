@@ -8,6 +8,7 @@ import type { Entry } from '../store/records';
 import { FoundLinks } from './found-links';
 import type { RecordedState } from './frames';
 import { KeptVersions } from './kept-versions';
+import { Pdfs } from './pdfs';
 
 export interface Offer extends RecordedState {
   exchanges: Promise<Exchange[]>;
@@ -23,12 +24,14 @@ export class Album {
   private readonly atLimit = new Set<string>();
   private work: Promise<void> = Promise.resolve();
   private readonly links: FoundLinks;
+  private readonly pdfs: Pdfs;
 
   constructor(
     private readonly context: RunContext,
     private readonly on: { failure(error: unknown): void; pageLimit(): void },
   ) {
     this.versions = new KeptVersions(context);
+    this.pdfs = new Pdfs(context);
     this.links = new FoundLinks(context.keeper.ledger);
   }
 
@@ -50,13 +53,7 @@ export class Album {
 
   /** A page that did not load. If the user gets there after all, its capture replaces this. */
   missed(url: string, verdict: Verdict): Promise<void> {
-    return this.inTurn(async () => {
-      if (this.has(url)) return;
-      const { ledger, redactor } = this.context.keeper;
-      ledger.put({ ...this.entryFor(url), ...verdict, outcome: 'failed' });
-      this.context.log('error', `Failed ${redactor.url(url)}: ${verdict.detail}`);
-      await ledger.commit();
-    });
+    return this.inTurn(() => this.fail(url, verdict));
   }
 
   settled(): Promise<void> {
@@ -71,7 +68,7 @@ export class Album {
   }
 
   private keyOf(url: string): string {
-    return this.context.keeper.redactor.text(urlKey(normalizeUrl(url) ?? url));
+    return this.context.keeper.redactor.key(urlKey(normalizeUrl(url) ?? url));
   }
 
   private entryFor(address: string): Omit<Entry, 'runId' | 'order'> {
@@ -88,21 +85,44 @@ export class Album {
     };
   }
 
-  private async storeResponses(exchanges: Exchange[]): Promise<void> {
+  private async fail(url: string, verdict: Verdict): Promise<void> {
+    if (this.has(url)) return;
+    const { ledger, redactor } = this.context.keeper;
+    ledger.put({ ...this.entryFor(url), ...verdict, outcome: 'failed' });
+    this.context.log('error', `Failed ${redactor.url(url)}: ${verdict.detail}`);
+    await ledger.commit();
+  }
+
+  private async keepPdf(url: string): Promise<void> {
+    if (this.has(url)) return;
+    const file = await this.pdfs.fetch(url);
+    const detail = 'the PDF could not be fetched a second time';
+    if (!file) return this.fail(url, { reason: 'capture-error', detail });
     const { keeper } = this.context;
+    const entry = this.entryFor(url);
+    await keeper.keep([{ key: entry.key, file, exchanges: [file] }], () => {
+      keeper.ledger.put({ ...entry, status: file.status });
+    });
+    this.context.log('info', `Captured ${entry.url}`);
+  }
+
+  private async storeResponses(taken: Exchange[]): Promise<void> {
+    const { keeper } = this.context;
+    const exchanges = this.pdfs.withoutViewers(taken);
     await (exchanges.length > 0 ? keeper.keep([{ exchanges }]) : keeper.redactor.flush());
   }
 
   private async judge(offer: Offer): Promise<void> {
     const { keeper, run } = this.context;
     const { reading, cause, status } = offer;
-    const exchanges = await offer.exchanges;
+    const exchanges = this.pdfs.withoutViewers(await offer.exchanges);
     keeper.redactor.learn({ exchanges, secrets: reading.secrets });
     // Stored versions are redacted, so only a redacted state can equal one.
     const tokens = tokensOf(keeper.redactor.snapshot(reading.snapshot), offer.restless);
     const entry = this.entryFor(reading.url);
     const isNewPage = !this.has(reading.url);
     if (isNewPage && keeper.ledger.captured >= run.settings.maxPages) return this.on.pageLimit();
+    if (offer.isPdf) return this.storeResponses(exchanges).then(() => this.keepPdf(reading.url));
 
     const versions = await this.versions.of(entry.key);
     const judgement = versions.judge(tokens, cause);

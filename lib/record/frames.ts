@@ -62,6 +62,7 @@ export class Frames {
       reading: joinFrames(top, others),
       cause: this.cause,
       status: reports[0]?.status ?? 200,
+      isPdf: reports[0]?.isPdf ?? false,
       restless: reports.flatMap(({ restless }) => restless),
       requests: reports.flatMap(({ requests }) => requests),
     };

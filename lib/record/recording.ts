@@ -21,6 +21,7 @@ export class Recording implements Activity {
   private readonly tabs = new Map<number, TabRecorder>();
   private readonly closing = new Set<Promise<void>>();
   private turn = Promise.withResolvers<Turn>();
+  private failure?: unknown;
   private firstPageTimer?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -28,7 +29,10 @@ export class Recording implements Activity {
     private readonly browser: RecordingBrowser,
   ) {
     const album = new Album(context, {
-      failure: (error) => this.turn.reject(error),
+      failure: (error) => {
+        this.failure ??= error;
+        this.turn.reject(error);
+      },
       pageLimit: () => this.turn.resolve('page-limit'),
     });
     this.parts = { context, browser, album, scope: new SiteScope(context) };
@@ -69,7 +73,7 @@ export class Recording implements Activity {
   }
 
   async captureNow(): Promise<void> {
-    const tab = [...this.tabs.values()].at(-1);
+    const tab = await this.currentTab();
     if (!tab || (await tab.state()) === 'out-of-scope') {
       throw new InputError('This page is outside the site that is being recorded.');
     }
@@ -78,6 +82,12 @@ export class Recording implements Activity {
 
   async stateOf(tabId: number): Promise<RecordedTabState> {
     return (await this.tabs.get(tabId)?.state()) ?? 'not-recorded';
+  }
+
+  /** The last to be added may have opened in the background, and windows change without an event. */
+  private async currentTab(): Promise<TabRecorder | undefined> {
+    const front = await this.browser.frontTab();
+    return this.tabs.get(front ?? -1) ?? [...this.tabs.values()].at(-1);
   }
 
   private async recordSite(): Promise<Turn> {
@@ -91,12 +101,14 @@ export class Recording implements Activity {
       [turn] = await Promise.all([this.turn.promise, this.start(openUrl)]);
     } finally {
       clearTimeout(this.firstPageTimer);
-      lastTabId = [...this.tabs.keys()].at(-1);
+      lastTabId = (await this.currentTab())?.id;
       const released = [...this.tabs.values()].map((tab) => tab.release({ isClosed: false }));
       await Promise.all([...released, ...this.closing]);
       stopListening();
       this.tabs.clear();
     }
+    // The tabs' last states are stored after the turn has come.
+    if (this.failure) throw this.failure;
     if (turn === 'next-site') await browser.rememberTabs(context.run.id, []);
     if (turn === 'automatic') {
       context.keeper.ledger.putPrivate('tabId', lastTabId);
@@ -128,7 +140,10 @@ export class Recording implements Activity {
     const verdict = { reason: 'timeout', detail: `no answer in ${timeout} s` } as const;
     const giveUp = () => this.parts.album.missed(openUrl, verdict);
     this.firstPageTimer = setTimeout(giveUp, 1000 * (timeoutDelay + timeout));
-    await this.browser.navigate(tabId, openUrl);
+    await this.browser.navigate(tabId, openUrl).catch(async (error) => {
+      // Closing the empty tab ends its site, and not the run.
+      if ((await this.browser.urlOf(tabId)) !== undefined) throw error;
+    });
   }
 
   private add(id: number, url: string): TabRecorder {

@@ -3,9 +3,11 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { type Server, serve } from '../fixtures/server';
 import { type Extension, launchExtension } from './support/extension';
 import { IN_FIREFOX } from './support/firefox';
-import { endRecordings, following, pageAt, record, recordTab } from './support/recording';
+import { endRecordings, following, pageAt, record, recordTab, tabIdOf } from './support/recording';
 
 const NO_PICTURES = { screenshots: 'off' };
+
+const PDF = '%PDF-1.4\n1 0 obj<</Type/Catalog>>endobj\ntrailer<</Root 1 0 R>>\n%%EOF';
 
 const PAGES = {
   '/form': `<link rel=stylesheet href=/look.css><input id=draft>
@@ -23,6 +25,8 @@ const PAGES = {
       load.onclick = async () => (out.textContent = await (await fetch('/data?' + ++count)).text());
     </script>`,
   '/data': (request, response) => response.end(`Reply ${request.url.split('?')[1]}`),
+  '/shelf': '<a id=paper href=/paper>Paper</a>',
+  '/paper': (_, response) => response.setHeader('content-type', 'application/pdf').end(PDF),
   '/silent': () => {},
   '/hub': '<a href=/leaf>Leaf</a> <a href=/logout>Sign out</a>',
   '/leaf': '<p>A leaf</p>',
@@ -170,6 +174,38 @@ test('recording picks up after its worker is killed and after a pause, with noth
     'Reply 2',
   ]);
   expect(responses.map(({ url }) => url)).toContain(server.url('/data?2'));
+});
+
+// Firefox's viewer admits no content script.
+test.skipIf(IN_FIREFOX)(
+  'a PDF that the tab shows is kept as a file, and recording goes on after it',
+  async () => {
+    const { page, runId, shows } = await record(ext, server.url('/shelf'), NO_PICTURES);
+    const tabId = await tabIdOf(ext, page);
+    const go = (path: string) =>
+      ext.page.evaluate((id, url) => void chrome.tabs.update(id, { url }), tabId, server.url(path));
+    await shows('Paper');
+    await go('/paper');
+    await ext.waitForRun(runId, ({ counts }) => counts.captured + counts.failed === 2);
+    await go('/leaf');
+    await ext.waitForRun(runId, ({ counts }) => counts.captured + counts.failed === 3);
+    await ext.send('run.stop', { runId });
+
+    const { captures, responses } = await ext.waitForRun(runId);
+    expect(captures.map(({ kind }) => kind)).toEqual(['page', 'file', 'page']);
+    const stored = [captures[1], ...responses.filter(({ url }) => url.endsWith('/paper'))];
+    const bodies = await Promise.all(stored.map(({ body }) => ext.body(body)));
+    expect(bodies.map(String)).toEqual([PDF, PDF]);
+  },
+);
+
+test('Capture now takes the tab in front, and not one that it opened behind', async () => {
+  const { page, runId, shows, stop } = await record(ext, server.url('/form?front'), NO_PICTURES);
+  await page.click('#tab', { button: 'middle' });
+  await shows('Opened tab');
+  await ext.send('record.captureNow', { runId });
+  const { versions } = await stop();
+  expect(versions.at(-1)).toMatchObject({ url: server.url('/form?front'), version: 2 });
 });
 
 test('Go automatic crawls on from the recorded links in the same run', async () => {

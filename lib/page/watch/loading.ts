@@ -3,7 +3,7 @@ import type { Report } from './messages';
 const BY_SCRIPT = /^(script|fetch|xmlhttprequest|iframe|frame)$/;
 
 /** How this document was loaded, from the browser's own timing records. */
-export function loadingOf(): Pick<Report, 'status' | 'requests'> {
+export function loadingOf(): Pick<Report, 'status' | 'isPdf' | 'requests'> {
   const own = performance.getEntriesByType('navigation') as PerformanceResourceTiming[];
   const resources = performance.getEntriesByType('resource') as PerformanceResourceTiming[];
   const requests = [
@@ -15,5 +15,9 @@ export function loadingOf(): Pick<Report, 'status' | 'requests'> {
       url: name.replace(/#.*/, ''),
       startedAt: performance.timeOrigin + startTime,
     }));
-  return { status: own[0]?.responseStatus || 200, requests };
+  return {
+    status: own[0]?.responseStatus || 200,
+    isPdf: document.contentType === 'application/pdf',
+    requests,
+  };
 }

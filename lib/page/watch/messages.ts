@@ -8,6 +8,8 @@ export interface Report {
   /** What its clocks, counters and spinners show now. */
   restless: string[];
   status: number;
+  /** The browser's viewer for a PDF, whose own document is empty. */
+  isPdf: boolean;
   /** Its own request and those of its scripts, which only the debugger can have seen. */
   requests: { url: string; startedAt: number }[];
 }
