@@ -79,6 +79,12 @@ describe('a request', () => {
 describe('a response', () => {
   test.each([
     ['{"token":"Bearer $"}', TOKEN, {}, []],
+    ['{"tokens":{"access":"$"}}', TOKEN, {}, []],
+    ['data: {"token":"$"}\n\n', TOKEN, { mimeType: 'text/event-stream' }, []],
+    ['<script>csrf = `$`</script>', TOKEN, page, []],
+    ['<script>localStorage.setItem("token", "$")</script>', TOKEN, page, []],
+    ['<script>JSON.parse("{\\"accessToken\\":\\"$\\"}")</script>', TOKEN, page, []],
+    ['<p data-props="{&#34;csrfToken&#34;:&#34;$&#34;}">', TOKEN, page, []],
     ['{"accessToken":{"value":"$"}}', TOKEN, {}, []],
     ['{"backup_codes":["$"]}', '8f3k-29dk-11aa', {}, []],
     ['{"card_number":"$"}', '4111 1111 1111 1111', {}, []],
@@ -111,6 +117,13 @@ describe('a response', () => {
   ])('loses a known value that is written %s', async (written) => {
     const result = await stored({ ...page, body: bytes(`<p>${written}</p>`) }, ['k9+Lm/2x=Q7"']);
     expect(text(result.body)).toBe('<p>redacted</p>');
+  });
+
+  test('keeps the dates and addresses that cookies and parameters hold', async () => {
+    const [time, email] = ['2024-05-01T10:00:00Z', 'ann.lee2@example1.test'];
+    const body = bytes(`<a href="?session=2024-05-01">${time}</a> ${email}`);
+    const requestHeaders = [['Cookie', `seen=${time}; session_start=${time}; user=${email}`]];
+    expect((await stored({ ...page, body, requestHeaders })).body).toBe(body);
   });
 
   test('keeps its rows of stars when a password field is filled with them', async () => {

@@ -62,7 +62,8 @@ export function findInResponseBody(
   test: FieldTest,
 ): Finding[] {
   const isReply = kind === 'data';
-  if ((isReply || mimeType.includes('json')) && JSON_START.test(body)) {
+  const isJson = JSON_START.test(body) || mimeType === 'text/event-stream';
+  if ((isReply || mimeType.includes('json')) && isJson) {
     return API_DEFINITION.test(body) ? [] : findInJson(body, test);
   }
   if (isReply && isJwt(body.trim())) return findingAt(body.indexOf('eyJ'), body.trim());

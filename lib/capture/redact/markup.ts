@@ -8,7 +8,7 @@ const FIELD = /<(?:input|meta)\s(?:[^<>"']|"[^"]*"|'[^']*'){0,2000}>/gi;
 const ATTRIBUTE = /(?<=[\s"'/])([^\s"'<>=/]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/g;
 /** `data-csrf="…"`, `csrfToken: '…'` and the like. The rest of the name is read on a match only. */
 const ASSIGNMENT =
-  /(?:token|[cx]srf|secret|key|sectok|jwt|session_?id|password)(?:["']|&quot;)?\]?\s{0,3}[:=]\s{0,3}(?:["']|&quot;)(?:Bearer )?([\w%+/=.~:|-]{16,})(?=["']|&quot;)/gi;
+  /(?:token|[cx]srf|secret|key|sectok|jwt|session_?id|password)(?:\\?["']|&quot;|&#34;)?\]?\s{0,3}(?:[:=]|(?<=setItem\(["'][\w.-]{1,60}["']),)\s{0,3}(?:\\?["'`]|&quot;|&#34;)(?:Bearer )?([\w%+/=.~:|-]{16,})(?=\\?["'`]|&quot;|&#34;)/gi;
 /** A parameter that is long enough to be a token, or an account in a URL. */
 const URL_WITH_VALUE =
   /[?&;#]([\w.%[\]-]{1,60})=[\w%.~+/-]{8}|:\/\/[^\s/"'<>@:]{1,99}:[^\s/"'<>@]{1,99}@/g;

@@ -6,6 +6,8 @@ const SHORTEST_RANDOM = 16;
 const JWT = /^eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*$/;
 /** What a server writes where it holds a password back. Comments in scripts have such rows too. */
 const MASK = /^(.{1,3})\1{3,}$/;
+const DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|[+-][\d:]+)?)?$/;
+const EMAIL = /^[\w.+-]+@[\w.-]+\.[a-z]{2,}$/i;
 const PRIVATE_KEY = /^-----BEGIN [A-Z ]*PRIVATE KEY/;
 const WORDS_ONLY = /^[\p{L}\s_.:/-]*$/u;
 
@@ -16,6 +18,7 @@ export function isJwt(value: string): boolean {
 /** Made by a machine: long, and changing between digits and cases more often than names do. */
 export function looksRandom(value: string): boolean {
   if (value.length < SHORTEST_RANDOM || /[^!-~]|:\/\//.test(value)) return false;
+  if (DATE.test(value) || EMAIL.test(value)) return false;
   if (/^[\da-f-]+$/i.test(value)) return new Set(value).size > 5;
   const sample = value.slice(-200);
   const changes = sample.match(/[a-z](?=\d)|\d(?=[a-z])/gi)?.length ?? 0;
@@ -47,12 +50,13 @@ export function isCardNumber(value: string): boolean {
 export function looksLikeCredential(value: string): boolean {
   if (looksRandom(value) || PRIVATE_KEY.test(value)) return true;
   if (value.length < SHORTEST_DISTINCTIVE || /[^!-~]|^[/<]|[{}]|:\/\//.test(value)) return false;
-  if (WORDS_ONLY.test(value)) return false;
+  if (WORDS_ONLY.test(value) || DATE.test(value)) return false;
   return /\d/.test(value) && isDistinctive(value);
 }
 
 function isSecretAs(secrecy: Secrecy | undefined, value: string): boolean {
   if (secrecy === 'password') return !/^(|\d|true|false|on|off|yes|no|null)$/.test(value);
+  if (DATE.test(value)) return false;
   if (secrecy !== 'token') return secrecy === 'doubtful' && looksRandom(value);
   return looksLikeCredential(value) || (value.length >= SHORTEST_RANDOM && !/\s|\/\//.test(value));
 }
@@ -65,6 +69,7 @@ export function isSentSecret(name: string, value: string): boolean {
 /** Judges a field that a server sends, where the same names also label ordinary content. */
 export function isServedSecret(name: string, value: string): boolean {
   const secrecy = secrecyOf(name);
+  if (name === 'access' || name === 'refresh') return looksRandom(value);
   if (!secrecy || secrecy === 'doubtful') return isJwt(value);
   if (secrecy === 'password' && isCardNumber(value)) return true;
   // Names such as access_token label no text, so any long value counts.
