@@ -190,6 +190,16 @@ describe('versions', () => {
     ).toEqual(['kept', 'similar', 'kept', 'similar']);
   });
 
+  test('the words beside a time of day count, and the time does not', () => {
+    expect(
+      outcomes({}, [
+        ['<p>Opened at 10:31:05 AM</p>', 'page'],
+        ['<p>Opened at 10:31:06 AM</p>', 'user'],
+        ['<p>Approved at 10:31:07 AM</p>', 'user'],
+      ]),
+    ).toEqual(['kept', 'similar', 'kept']);
+  });
+
   test('the maximum and Duplicates stop changes, but no new screen or demand', () => {
     const causes: Cause[] = ['page', 'user', 'user', 'demand', 'screen', 'user'];
     const states = causes.map((cause, at): [string, Cause] => [`state ${at}`, cause]);

@@ -89,22 +89,26 @@ class Tokenizer {
   private words(start: number, end: number, place: number, seed: number): void {
     const { html } = this;
     let hash = seed;
+    // A time of day has a place of its own, so that the words beside it still count.
+    const clockPlace = end - start < LONGEST_CLOCK ? scatter(place, 3) : place;
     let colons = 0;
-    for (let at = start; at < end; at++) {
-      const code = html.charCodeAt(at);
+    let mayBeClock = false;
+    for (let at = start; at <= end; at++) {
+      const code = at < end ? html.charCodeAt(at) : SPACE;
       if (code > SPACE) hash = mix(hash, code);
       if (code === COLON) colons++;
       // Chinese and Japanese have no spaces, so each character counts as a word.
       else if ((code <= SPACE || (code >= 0x3000 && code < 0xa000)) && hash !== seed) {
-        this.push(hash, place);
+        this.push(hash, colons > 1 ? clockPlace : place);
+        mayBeClock ||= colons > 1 && clockPlace !== place;
         hash = seed;
+        colons = 0;
       }
     }
-    if (hash !== seed) this.push(hash, place);
-    const mayBeClock = colons > 1 && end - start < LONGEST_CLOCK;
     if (!mayBeClock && this.restlessTexts.size === 0) return;
     const text = html.slice(start, end);
-    if (this.restlessTexts.has(text) || (mayBeClock && CLOCK.test(text))) this.restless.add(place);
+    if (this.restlessTexts.has(text)) this.restless.add(place).add(clockPlace);
+    else if (mayBeClock && CLOCK.test(text)) this.restless.add(clockPlace);
   }
 
   private skipPast(text: string): void {
