@@ -9,7 +9,6 @@ const IN_FIREFOX_TOO = [
   'privacy',
   'record-versions',
   'run-control',
-  'scope',
   'sign-in',
   'snapshot-content',
 ];

@@ -1,7 +1,14 @@
 import browser from 'webextension-polyfill';
 import { type Exchange, type Header, headerValue } from '../../capture/exchange';
+import { mayBeEndpoint } from '../../crawl/discovery/api';
 import { LIMITS } from '../../crawl/limits';
-import { isUnlabelled, isUnlabelledPage, judgeDocument, startsDownload } from '../documents';
+import {
+  isUnlabelled,
+  isUnlabelledPage,
+  judgeDocument,
+  mimeTypeOf,
+  startsDownload,
+} from '../documents';
 import type { Landing, Navigation } from '../tab';
 import { type Attempt, TopFrame } from '../top-frame';
 import { type Sent, withoutFragment } from './exchanges';
@@ -74,8 +81,10 @@ export class Navigator extends TopFrame {
     // A demand for a password is answered after this event, and the request then goes on.
     const isDemand = status === 407 || headerValue(headers, 'www-authenticate');
     const course = this.isUserLed || isDemand ? 'show' : judgeDocument(url, status, headers);
+    // Firefox would show an endpoint's complaint in its JSON viewer, which takes no script.
+    const isComplaint = !this.isUserLed && mayBeEndpoint(status, mimeTypeOf(headers));
+    if (course === 'read' || isComplaint) return this.readFile(requestId, url, headers);
     if (course === 'show') return shown();
-    if (course === 'read') return this.readFile(requestId, url, headers);
     return { cancel: !this.callOff(requestId, course) };
   }
 

@@ -26,7 +26,10 @@ export async function enter(page: Page, name: string, text: string, role = 'text
     input.focus();
     input.select();
   });
-  await page.keyboard.sendCharacter(text);
+  // In Firefox, Puppeteer can insert only one character at a time.
+  if (IN_FIREFOX)
+    await page.evaluate((text) => document.execCommand('insertText', false, text), text);
+  else await page.keyboard.sendCharacter(text);
 }
 
 export async function unfold(page: Page, title: string) {
