@@ -1,3 +1,4 @@
+import { takingTurns } from '../crawl/wait';
 import { packBody, sha256 } from '../store/bodies';
 import type { Database } from '../store/database';
 import { Ledger, type Parcel } from '../store/ledger';
@@ -35,6 +36,9 @@ const isOfPage = ({ requestHeaders }: Exchange): boolean =>
 
 /** The path that every capture takes into the store: complete, redact, pack, commit. */
 export class Keeper {
+  private readonly inTurn = takingTurns();
+  private hasClashed = false;
+
   private constructor(
     readonly ledger: Ledger,
     readonly redactor: Redactor,
@@ -65,19 +69,25 @@ export class Keeper {
     const keepsakes = given.map((it) => ({ ...it, exchanges: it.exchanges.filter(isOfPage) }));
     const loaded = keepsakes.flatMap(({ exchanges }) => exchanges);
     const completed = await Promise.all(keepsakes.map((it) => this.complete(it, loaded)));
-    let parcels: Parcel[];
-    let generation: number;
-    // Another tab may learn a secret meanwhile, and its scrub would miss what is not stored yet.
-    do {
-      const packing = completed.map((keepsake) => this.pack(keepsake));
-      generation = this.redactor.generation;
-      parcels = await Promise.all(packing);
-    } while (generation !== this.redactor.generation);
-
-    record(completed.flatMap(({ exchanges }) => exchanges));
-    for (const parcel of parcels) this.ledger.add(this.withoutStored(parcel));
+    const enter = (): Promise<boolean> => this.enter(completed, record);
+    // Where every page brings a secret of its own, tabs would keep undoing each other's work.
+    while (!(await (this.hasClashed ? this.inTurn(enter) : enter()))) this.hasClashed = true;
     await this.ledger.commit();
     await this.redactor.flush();
+  }
+
+  /** False when another tab learnt a secret meanwhile: its scrub would miss what is not stored yet. */
+  private async enter(
+    keepsakes: Keepsake[],
+    record: (loaded: Exchange[]) => void,
+  ): Promise<boolean> {
+    const packing = keepsakes.map((keepsake) => this.pack(keepsake));
+    const { generation } = this.redactor;
+    const parcels = await Promise.all(packing);
+    if (generation !== this.redactor.generation) return false;
+    record(keepsakes.flatMap(({ exchanges }) => exchanges));
+    for (const parcel of parcels) this.ledger.add(this.withoutStored(parcel));
+    return true;
   }
 
   private async complete(keepsake: Keepsake, loaded: Exchange[]): Promise<Keepsake> {

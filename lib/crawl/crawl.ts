@@ -108,9 +108,15 @@ export class Crawl implements Activity {
   private async endOfQueue(): Promise<Ending> {
     const { context } = this;
     const { ledger } = context.keeper;
-    const walled = ledger.all().filter(({ reason }) => reason === 'sign-in-needed');
+    if (context.winding.aborted) return 'ended';
+    const entries = ledger.all();
+    if (ledger.captured === 1 && entries.some(({ hasSignInForm }) => hasSignInForm)) {
+      const text = 'The only page captured asks for a sign-in. Sign in (--sign-in) and run again.';
+      await context.notify({ kind: 'hint', text });
+    }
+    const walled = entries.filter(({ reason }) => reason === 'sign-in-needed');
     const [first] = walled;
-    if (!first || context.winding.aborted) return 'ended';
+    if (!first) return 'ended';
     if (ledger.captured > 0) {
       const text = 'Some pages need a sign-in. Sign in and retry them to capture them too.';
       await context.notify({ kind: 'hint', text });

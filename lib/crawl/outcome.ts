@@ -115,7 +115,7 @@ export class Outcomes {
       });
       this.admission.admit(linksOfVisit({ ...visit, exchanges: loaded }, run.settings), {
         url: shownUrl,
-        depth: entry.depth,
+        depth: this.latest(entry).depth,
       });
     });
     if (run.settings.detectApis && visit.kind === 'page') {

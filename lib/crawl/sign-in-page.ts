@@ -3,6 +3,7 @@ import type { Visit } from './visit';
 
 export const SIGN_ON_WORDS =
   /(?<!cata|dia|\bb)log[io]n\b|(?<!de|as)sign[io]n\b|(?<![a-z])(log|sign)[-_ ][io]n\b|\bsso\b|oauth|authori[sz]e|saml|openid|\bauth\b|\bcas\b/i;
+const NAMES_SIGN_IN = /\/(log|sign)[-_]?[io]n(\.\w+)?\/?$/i;
 /** A page with more text than this has a sign-in box beside its content, and is not one itself. */
 const LONGEST_SIGN_IN_TEXT = 3000;
 
@@ -25,13 +26,17 @@ export function textOfSignInPage(visit: Visit): string | undefined {
 }
 
 /** The visit plainly got a demand to sign in, instead of its page. */
-export function isWall({ visit, finalUrl, isRedirected, isInScope }: Arrival): boolean {
+export function isWall(arrival: Arrival): boolean {
+  const { key, visit, finalUrl, isRedirected, isInScope } = arrival;
   const asks = visit.kind === 'page' && visit.reading.asksForSignIn;
   if (visit.status === 401 || (asks && visit.status === 403)) return true;
   if (visit.kind !== 'page' || !isRedirected) return false;
   const isSignOn = SIGN_ON_WORDS.test(finalUrl);
   if (!isInScope) return asks || isSignOn;
-  return asks && (isSignOn || textOfSignInPage(visit) !== undefined);
+  if (asks) return isSignOn || textOfSignInPage(visit) !== undefined;
+  // It may ask for an address first, or have nothing but a button for single sign-on.
+  const isNamed = NAMES_SIGN_IN.test(destinationOf(arrival)) && !SIGN_ON_WORDS.test(key);
+  return isNamed && pageText(visit.reading.snapshot).length <= LONGEST_SIGN_IN_TEXT;
 }
 
 /** The page was refused, or its scripts asked for data in vain. A second try that worked counts. */

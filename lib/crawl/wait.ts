@@ -15,3 +15,13 @@ export function sleep(ms: number, signal: AbortSignal): Promise<void> {
   });
   return orAbort(slept, signal).finally(() => clearTimeout(timer));
 }
+
+/** The function runs each step that it is given once the earlier ones have settled. */
+export function takingTurns(): <Result>(step: () => Promise<Result>) => Promise<Result> {
+  let turn: Promise<unknown> = Promise.resolve();
+  return (step) => {
+    const result = turn.then(step);
+    turn = result.catch(() => {});
+    return result;
+  };
+}

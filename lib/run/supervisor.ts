@@ -1,3 +1,4 @@
+import { takingTurns } from '../crawl/wait';
 import type { Database } from '../store/database';
 import { deleteContents } from '../store/delete';
 import { Ledger, noCounts } from '../store/ledger';
@@ -47,7 +48,7 @@ export class Supervisor {
   /** The run under way, and any that was stopped while it waited and is finishing beside it. */
   private readonly work = new Map<string, Work>();
   private current?: Engagement;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = takingTurns();
 
   constructor(
     private readonly db: Database,
@@ -123,8 +124,7 @@ export class Supervisor {
 
   /** The run is marked first, so that a restart can finish what was begun. */
   async discard(runId: string): Promise<void> {
-    await this.turn;
-    this.engagementOf(runId)?.abort();
+    await this.inTurn(async () => this.engagementOf(runId)?.abort());
     await this.work.get(runId)?.done;
     await this.services.discardBeside(runId);
     await deleteContents(this.db, runId);
@@ -136,12 +136,6 @@ export class Supervisor {
   /** Resolves when the run has no activity, or one that is not on its way out. */
   async settled(runId: string): Promise<void> {
     if (this.engagementOf(runId)?.winding.aborted) await this.work.get(runId)?.done;
-  }
-
-  private inTurn<Result>(step: () => Promise<Result>): Promise<Result> {
-    const result = this.turn.then(step);
-    this.turn = result.catch(() => {});
-    return result;
   }
 
   private engage(run: Run): Engagement {

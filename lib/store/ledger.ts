@@ -151,6 +151,7 @@ export class Ledger {
   }
 
   private write({ entries, parcels, privateValues, counts }: Batch): Promise<void> {
+    if (entries.size + parcels.length + privateValues.length === 0) return Promise.resolve();
     const { db, runId } = this;
     const tables = [db.runs, db.entries, db.captures, db.responses, db.bodies, db.bodyUses];
     return db.transaction('rw', [...tables, db.privateValues], async () => {

@@ -216,7 +216,7 @@ describe('a form prompt', () => {
   test("can be skipped by keyboard, and silenced with Don't ask again", async () => {
     site = await serve({
       '/': `<iframe srcdoc='${form('one')}'></iframe>${linksTo(['/second'])}`,
-      '/second': form('two') + linksTo(['/third']),
+      '/second': `<style>:not(:defined) { display: none }</style>${form('two')}${linksTo(['/third'])}`,
       '/third': form('three'),
     });
     const runId = await start({ formPrompt: 'all' });

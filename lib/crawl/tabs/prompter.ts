@@ -4,7 +4,7 @@ import type { PromptAnswer } from '../../page/prompt/prompt';
 import type { RunContext } from '../../run/activity';
 import { SIGN_ON_WORDS } from '../sign-in-page';
 import type { PageVisit } from '../visit';
-import { orAbort, sleep } from '../wait';
+import { orAbort, sleep, takingTurns } from '../wait';
 import { collect } from './collect';
 import { Habits } from './habits';
 import { Settling } from './settle';
@@ -37,7 +37,7 @@ export interface Reply {
 export class Prompter {
   private readonly asked = new Set<string>();
   private isSilenced = false;
-  private turn: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = takingTurns();
   private givenAnswer?: PromptAnswer;
 
   constructor(private readonly context: RunContext) {}
@@ -64,11 +64,7 @@ export class Prompter {
 
   /** Resolves with nothing when the user declined. */
   ask(question: Question, signal: AbortSignal): Promise<Reply | undefined> {
-    const asking = this.turn.then(() =>
-      this.canAsk ? this.converse(question, signal) : undefined,
-    );
-    this.turn = asking.catch(() => {});
-    return asking;
+    return this.inTurn(async () => (this.canAsk ? this.converse(question, signal) : undefined));
   }
 
   private async converse(question: Question, given: AbortSignal): Promise<Reply | undefined> {

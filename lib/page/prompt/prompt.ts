@@ -6,22 +6,24 @@ const BUTTONS: [PromptAnswer, string][] = [
   ['never', "Don't ask again"],
 ];
 
+/** The page's rules, such as one that hides undefined elements, must not reach the host. */
 const STYLE = `
+  :host { all: initial !important; }
   [popover] {
-    inset: 16px 16px auto auto; box-sizing: border-box; width: min(380px, 100vw - 32px);
+    inset: auto 16px 16px auto; box-sizing: border-box; width: min(420px, 100vw - 32px);
     margin: 0; padding: 16px; border: 1px solid light-dark(#c9d2d4, #3a484b);
     border-top: 4px solid #ffd400; border-radius: 10px; color-scheme: light dark;
     background: light-dark(#fff, #182123); color: light-dark(#14201f, #e9f0ef);
-    box-shadow: 0 10px 32px #0005; font: 14px/1.45 system-ui, sans-serif; text-align: start;
+    box-shadow: 0 10px 32px #0005; font: 14px/1.45 system-ui, sans-serif; direction: ltr;
   }
   h2 { margin: 0; font-size: 15px; }
   p { margin: 6px 0 14px; }
+  footer { display: flex; flex-wrap: wrap; gap: 8px; }
   button {
-    margin: 0 6px 0 0; padding: 7px 11px; border: 1px solid light-dark(#8b989a, #66777a);
+    margin: 0; padding: 7px 11px; border: 1px solid light-dark(#8b989a, #66777a);
     border-radius: 7px; background: none; color: inherit; font: inherit; cursor: pointer;
   }
   button:first-of-type { border-color: #0b6e69; background: #0b6e69; color: #fff; font-weight: 600; }
-  button:last-of-type { margin: 0; }
   button:focus-visible { outline: 2px solid light-dark(#0b6e69, #7fd8d0); outline-offset: 2px; }
 `;
 
@@ -34,7 +36,10 @@ function element<Name extends keyof HTMLElementTagNameMap>(name: Name, textConte
 
 /** Shows the prompt if it is not showing, and returns the user's answer once there is one. */
 export function showPrompt(text: string): PromptAnswer | undefined {
-  if (answer || host?.isConnected) return answer;
+  // Everything outside a modal dialog is inert, and everything inside is hidden when it closes.
+  const parent = document.querySelector('dialog:modal') ?? document.documentElement;
+  if (answer || host?.parentNode === parent) return answer;
+  host?.remove();
   host = document.createElement('dragline-prompt');
   const root = host.attachShadow({ mode: 'closed' });
   // A constructed sheet is not subject to the page's CSP, as a style element would be.
@@ -55,10 +60,11 @@ export function showPrompt(text: string): PromptAnswer | undefined {
     });
     return button;
   });
-  panel.append(element('h2', 'Dragline needs you'), element('p', text), ...buttons);
+  const footer = element('footer');
+  footer.append(...buttons);
+  panel.append(element('h2', 'Dragline needs you'), element('p', text), footer);
   root.append(panel);
-  // Everything outside a modal dialog is inert.
-  (document.querySelector('dialog:modal') ?? document.documentElement).prepend(host);
+  parent.prepend(host);
   panel.showPopover();
   if (document.activeElement === document.body) buttons[0]?.focus();
   return undefined;

@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { Redactor } from '../../../lib/capture/redact/redactor';
 import { isRefused, SIGN_ON_WORDS } from '../../../lib/crawl/sign-in-page';
 import { createEngine, HOME, links, redirect } from './engine';
 
@@ -58,6 +59,31 @@ describe('a sign-in that expires', () => {
     const paths = ['/design-in-use', '/catalog-on-line', '/wp-login.php', '/UserLogin', '/sign_in'];
     expect(paths.filter((path) => SIGN_ON_WORDS.test(path))).toEqual(paths.slice(2));
   });
+});
+
+test('a start URL that leads to a sign-in without a password field pauses the run', async () => {
+  const engine = createEngine((path) =>
+    path === '/' ? redirect('/users/sign_in?next=/') : '<button>Use single sign-on</button>',
+  );
+  const { run } = await engine.crawl();
+  expect(run).toMatchObject({ status: 'paused', counts: { captured: 0, queued: 1 } });
+});
+
+test('a run that captured nothing but a sign-in form says so', async () => {
+  const { run } = await createEngine(() => PASSWORD_FORM).crawl();
+  expect(run.notices.map(({ text }) => text).join()).toContain('--sign-in');
+});
+
+test('pages that each bring a token of their own are redacted about once', async () => {
+  const redactions = vi.spyOn(Redactor.prototype, 'snapshot');
+  const paths = Array.from({ length: 60 }, (_, index) => `/${index.toString(26)}x`);
+  const engine = createEngine(
+    (path) =>
+      `${path} ${links(paths)}<input type="hidden" name="csrf_token" value="${crypto.randomUUID()}">`,
+  );
+  const { run } = await engine.crawl();
+  expect(run.counts.captured).toBe(61);
+  expect(redactions.mock.calls.length).toBeLessThanOrEqual(61 + 8);
 });
 
 test('sitemaps that were behind the sign-in are read after it', async () => {
