@@ -45,6 +45,7 @@ export default defineConfig({
     permissions: [
       ...(browser === 'firefox' ? FIREFOX : CHROMIUM).permissions,
       'alarms',
+      'cookies',
       'downloads',
       'proxy',
       'scripting',

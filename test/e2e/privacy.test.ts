@@ -3,7 +3,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { rawMarkup } from '../../lib/capture/compare/page-text';
 import { replay } from '../fixtures/replay';
 import { CURSOR, SECRETS, serveSecretiveApp } from '../fixtures/secretive-app';
-import type { Server } from '../fixtures/server';
+import { type Server, serve } from '../fixtures/server';
 import { type Extension, launchExtension } from './support/extension';
 import { exportedBytes, leaksIn, storedBytes } from './support/leaks';
 import { endRecordings, record } from './support/recording';
@@ -162,6 +162,22 @@ test.each([true, false])(
     ]);
     expect(leaksIn(await storedBytes(ext), account)).toEqual([]);
     expect(leaksIn(await exportedBytes(ext, run.id), account)).toEqual([]);
+  },
+);
+
+test.each([true, false])(
+  'a cookie that a page echoes is removed (rendering: %s)',
+  async (render) => {
+    const cookie = `q7Zk2LmX9vB4nR8tW1yC5dF3hJ6${render}`;
+    const site = await serve((_, response) =>
+      response
+        .setHeader('set-cookie', `sid=${cookie}; HttpOnly`)
+        .end(`<p title="${cookie}">Hello</p>`),
+    );
+    const { captures } = await ext.crawl(site.url('/'), { render, depth: 0 });
+    await site.close();
+    expect(String(await ext.body(captures[0].body))).toContain('Hello');
+    expect(leaksIn(await storedBytes(ext), { cookie })).toEqual([]);
   },
 );
 

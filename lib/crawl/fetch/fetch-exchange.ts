@@ -1,3 +1,4 @@
+import { cookieHeaders } from '../../browser/cookies';
 import { watchRedirect } from '../../browser/redirects';
 import { type Exchange, type Header, headerValue } from '../../capture/exchange';
 import { normalizeUrl } from '../identity';
@@ -62,6 +63,7 @@ async function fetchHop(request: FetchRequest, signal: AbortSignal): Promise<Exc
       redirect: 'manual',
       signal,
     });
+    if (kind === 'document') requestHeaders.push(...(await cookieHeaders(url)));
     if (response.type === 'opaqueredirect') {
       return { ...sent, ...(await watch.redirect(signal)), mimeType: '' };
     }

@@ -3,7 +3,7 @@ import { Redactor } from '../../../lib/capture/redact/redactor';
 import { isRefused, SIGN_ON_WORDS } from '../../../lib/crawl/sign-in-page';
 import { createEngine, HOME, links, redirect } from './engine';
 
-vi.mock('webextension-polyfill', () => ({ default: {} }));
+vi.mock('webextension-polyfill', () => ({ default: { cookies: { getAll: async () => [] } } }));
 vi.mock('../../../lib/browser/redirects', () => ({
   watchRedirect: () => ({ failure: async () => undefined, stop() {} }),
 }));
