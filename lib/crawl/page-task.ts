@@ -28,9 +28,21 @@ export class PageTask {
     const access = await site.signIn.judge(arrival, (key) =>
       site.withVisitor((spare) => this.arrive(ledger.get(key) as Entry, spare)),
     );
+    if (access === 'wall' && this.mayBeBetweenHops(arrival)) return this.leaveQueued();
     if (access !== 'open') return site.help.meetSignIn(this, arrival.visit, access === 'lost');
     await this.conclude(arrival);
     site.signIn.noteConcluded(arrival.key);
+  }
+
+  /** On a busy machine a sign-on server's page can look finished just before it posts itself back. */
+  private mayBeBetweenHops({ visit, isInScope }: Arrival): boolean {
+    const isFirstTry = this.entry.tries === 1 && !isSentOnce(this.entry);
+    return isFirstTry && !isInScope && visit.kind === 'page' && !visit.reading.asksForSignIn;
+  }
+
+  private leaveQueued(): void {
+    const { ledger } = this.site.context.keeper;
+    ledger.put({ ...(ledger.get(this.entry.key) as Entry), tries: this.entry.tries });
   }
 
   /** What can only be known about an entry when its turn has come. */
@@ -121,9 +133,9 @@ export class PageTask {
 
   private async miss(miss: MissedVisit): Promise<void> {
     const { site, entry } = this;
-    const { keeper, run } = site.context;
+    const { run } = site.context;
     site.requester.heed(entry.url, miss, entry.tries);
     if (!shouldRetry(entry, miss, run.settings.retries)) return site.outcomes.missed(entry, miss);
-    keeper.ledger.put({ ...(keeper.ledger.get(entry.key) as Entry), tries: entry.tries });
+    this.leaveQueued();
   }
 }

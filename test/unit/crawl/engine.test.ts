@@ -1,3 +1,4 @@
+import 'fake-indexeddb/auto';
 import { describe, expect, test, vi } from 'vitest';
 import { Redactor } from '../../../lib/capture/redact/redactor';
 import { isRefused, SIGN_ON_WORDS } from '../../../lib/crawl/sign-in-page';
@@ -67,6 +68,13 @@ test('a start URL that leads to a sign-in without a password field pauses the ru
   );
   const { run } = await engine.crawl();
   expect(run).toMatchObject({ status: 'paused', counts: { captured: 0, queued: 1 } });
+});
+
+test('a visit that ended on a sign-on server with nothing to fill in is made once more', async () => {
+  const engine = createEngine(() =>
+    engine.requests.length === 1 ? redirect('http://id.test/sso') : 'Page',
+  );
+  expect((await engine.crawl()).outcomes).toEqual({ '/': 'captured' });
 });
 
 test('a run that captured nothing but a sign-in form says so', async () => {
