@@ -5,6 +5,7 @@ import type { Capture, Entry, Run } from '../store/records';
 
 /** A file that is being written. It counts as the export's only once it is closed. */
 export interface FileSink {
+  /** One at a time. */
   write(bytes: Bytes): Promise<void>;
   close(): Promise<void>;
 }

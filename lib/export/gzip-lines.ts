@@ -1,6 +1,4 @@
 import type { Bytes } from '../capture/exchange';
-import { ByteList } from './byte-list';
-import { free } from './free';
 
 const LINES_AT_ONCE = 1000;
 
@@ -9,12 +7,10 @@ export class GzipLines {
   readonly #stream = new CompressionStream('gzip');
   readonly #writer = this.#stream.writable.getWriter();
   readonly #output = new Response(this.#stream.readable).arrayBuffer();
-  readonly #pending = new ByteList();
-  #count = 0;
+  readonly #pending: string[] = [];
 
   async add(line: string): Promise<void> {
-    this.#pending.addLine(line);
-    if (++this.#count % LINES_AT_ONCE === 0) await this.#compress();
+    if (this.#pending.push(`${line}\n`) === LINES_AT_ONCE) await this.#compress();
   }
 
   async finish(): Promise<Bytes> {
@@ -24,8 +20,6 @@ export class GzipLines {
   }
 
   async #compress(): Promise<void> {
-    const bytes = this.#pending.take();
-    await this.#writer.write(bytes);
-    free(bytes);
+    await this.#writer.write(new TextEncoder().encode(this.#pending.splice(0).join('')));
   }
 }

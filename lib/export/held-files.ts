@@ -1,6 +1,8 @@
 import type { HeldFileName } from '../browser/downloads';
 import type { FileSink } from './format';
 
+const BYTES_IN_A_WRITE = 10 * 1024 * 1024;
+
 export interface ShelfFile extends FileSink {
   /** Drops what was written. An open file cannot be removed. */
   abort(): Promise<void>;
@@ -41,7 +43,20 @@ export async function heldFileUrl({ jobId, name }: HeldFileName): Promise<string
 export const privateShelf: Shelf = {
   async create(jobId, name) {
     const folder = await (await exportsFolder()).getDirectoryHandle(jobId, { create: true });
-    return (await folder.getFileHandle(name, { create: true })).createWritable();
+    const stream = await (await folder.getFileHandle(name, { create: true })).createWritable();
+    // Through one buffer, because Chromium would keep the caller's from being freed.
+    const piece = new Uint8Array(BYTES_IN_A_WRITE);
+    return {
+      async write(bytes) {
+        for (let at = 0; at < bytes.length; at += piece.length) {
+          const next = bytes.subarray(at, at + piece.length);
+          piece.set(next);
+          await stream.write(piece.subarray(0, next.length));
+        }
+      },
+      close: () => stream.close(),
+      abort: () => stream.abort(),
+    };
   },
 
   files: heldFiles,

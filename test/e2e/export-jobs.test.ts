@@ -115,6 +115,27 @@ describe('export jobs in the browser', () => {
     ]);
   });
 
+  it('keeps a secret that was met late out of the export of a run under way', async () => {
+    const secret = 'q7Zk2Lm9Xw4Rt8Vb3Nc6';
+    const site = await serve({
+      '/': `<title>Order ${secret}</title><a href=/form>Next</a>`,
+      '/form': `<input type=hidden name=csrf_token value=${secret}><a href=/held>Next</a>`,
+      '/held': () => {},
+    });
+    const { id } = await extension.send('run.start', { urls: [site.url()], unattended: true });
+    await extension.waitForRun(id, ({ counts }) => counts.captured === 2);
+    const text = [];
+    for (const format of ['zip', 'csv']) {
+      const [path] = await extension.exportRun(id, format);
+      text.push(String(format === 'zip' ? [...(await readZip(path))] : readFileSync(path)));
+    }
+    await extension.send('run.cancel', { runId: id });
+    await site.close();
+    expect(text[0]).toContain('"status": "running"');
+    expect(text[1]).toContain('Order ');
+    expect(text.join()).not.toContain(secret);
+  });
+
   it('keeps the files of a failed upload until it is repeated', async () => {
     let status = 403;
     const storage = await serve((_request, response) =>

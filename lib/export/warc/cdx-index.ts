@@ -2,7 +2,6 @@ import { getSurt } from 'warcio';
 import type { Bytes } from '../../capture/exchange';
 import { gzip, sha256 } from '../../store/bodies';
 import { ByteList } from '../byte-list';
-import { free } from '../free';
 import type { Indexed } from './record';
 import { SortedLines } from './sorted-lines';
 
@@ -41,7 +40,6 @@ export class CdxIndex {
       const text = `${lines.splice(0).join('\n')}\n`;
       const bytes = new TextEncoder().encode(text);
       const block = await gzip(bytes);
-      free(bytes);
       const digest = `sha256:${await sha256(block)}`;
       const place = { offset: cdx.size, length: block.length, digest, filename: CDX_NAME };
       idx.addLine([...text.split(' ', 2), JSON.stringify(place)].join(' '));

@@ -119,8 +119,7 @@ export async function exchangeRecords(
     ),
     requestRecord(response, id),
   ]);
-  free(payload.bytes);
-  if (payload.gzipped) free(payload.gzipped);
+  free(payload.gzipped ?? payload.bytes);
   const mime = original ? 'warc/revisit' : response.mimeType;
   // Replay would show the start of a body as if it were the whole.
   const isCut = gap === 'truncated' || gap === 'too-large';

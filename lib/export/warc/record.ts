@@ -2,7 +2,7 @@ import { WARCRecord, type WARCRecordOpts } from 'warcio';
 import type { Bytes } from '../../capture/exchange';
 import { gzip, sha256 } from '../../store/bodies';
 import type { Hash, Run } from '../../store/records';
-import { free } from '../free';
+import { free, sha256OfCopy } from '../free';
 import { gzipAround, gzipStored } from './gzip-member';
 
 /** What an index says of a record, apart from where it stands. */
@@ -28,6 +28,7 @@ export interface Member {
 export interface Payload {
   bytes: Bytes;
   hash: Hash;
+  /** Whether they are worth compressing, and are not yet. */
   compresses: boolean;
   /** The same bytes as the store compressed them. */
   gzipped?: Bytes;
@@ -70,13 +71,16 @@ export async function serializeRecord(
   bytes.set(payload.bytes, head.length + http.length);
   bytes.set(BLANK_LINE, head.length + blockSize);
   if (http.length > 0) {
-    const digest = encoder.encode(await sha256(bytes.subarray(head.length, -BLANK_LINE.length)));
+    const digest = encoder.encode(
+      await sha256OfCopy(bytes.subarray(head.length, -BLANK_LINE.length)),
+    );
     bytes.set(digest, head.length - BLANK_LINE.length - digest.length);
   }
   const pays = payload.compresses && bytes.length >= SMALLEST_WORTH_COMPRESSING;
+  if (pays) return gzip(bytes);
   const member = await (payload.gzipped
     ? gzipAround(bytes, head.length + http.length, payload.gzipped)
-    : (pays ? gzip : gzipStored)(bytes));
+    : gzipStored(bytes));
   free(bytes);
   return member;
 }

@@ -1,6 +1,5 @@
 import type { Bytes } from '../../capture/exchange';
 import { gunzip, gzip } from '../../store/bodies';
-import { free } from '../free';
 
 const LINES_IN_A_RUN = 8192;
 const LINES_IN_A_BLOCK = 256;
@@ -9,8 +8,6 @@ async function* linesOf(blocks: Bytes[]): AsyncGenerator<string> {
   for (const block of blocks) {
     const bytes = await gunzip(block);
     const lines = new TextDecoder().decode(bytes).split('\n');
-    free(bytes);
-    free(block);
     yield* lines;
   }
 }
@@ -44,7 +41,6 @@ export class SortedLines {
     while (lines.length > 0) {
       const bytes = new TextEncoder().encode(lines.splice(0, LINES_IN_A_BLOCK).join('\n'));
       blocks.push(await gzip(bytes));
-      free(bytes);
     }
     this.#runs.push(linesOf(blocks));
   }

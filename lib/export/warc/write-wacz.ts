@@ -1,9 +1,9 @@
 import { pageText } from '../../capture/compare/page-text';
 import type { Bytes } from '../../capture/exchange';
-import { sha256 } from '../../store/bodies';
 import { ByteList } from '../byte-list';
 import { FORMATS } from '../catalog';
 import type { ExportContext } from '../format';
+import { sha256OfCopy } from '../free';
 import { ZipWriter } from '../zip/zip-writer';
 import { CDX_NAME, CdxIndex } from './cdx-index';
 import { warcInfo } from './record';
@@ -27,7 +27,7 @@ class Package {
   async add(path: string, data: Bytes): Promise<string> {
     const bytes = data.length;
     const [digest] = await Promise.all([
-      sha256(data),
+      sha256OfCopy(data),
       this.zip.add(path, { data, compressed: false }, Date.now()),
     ]);
     const name = path.slice(path.lastIndexOf('/') + 1);

@@ -61,7 +61,6 @@ export class ZipWriter {
       const part = await gunzip(compressed);
       size += part.length;
       await this.sink.write(part);
-      free(part);
     }
     await this.sink.write(endRecords(this.#count, this.#offset, size));
     await this.sink.close();
