@@ -97,10 +97,12 @@ export class RequestTraffic implements Traffic {
   }
 
   pending(): OpenRequest[] {
+    // One start time for each request, or a chain of them would be taken for a poll.
+    const starts = new Map(this.awaitedByPage.map(({ url, startedAt }) => [url, startedAt]));
     const heard = [...this.open.values()].map(({ sent, response, startedAt, answeredAt }) => ({
       url: withoutFragment(sent.url),
       kind: kindOf(sent),
-      startedAt,
+      startedAt: starts.get(withoutFragment(sent.url)) ?? startedAt,
       answeredAt,
       isTopDocument: sent.type === 'main_frame',
       isStream: STREAM.test(mimeTypeOf(response?.headers ?? [])),

@@ -12,23 +12,28 @@ export interface AwaitedRequest {
 export function watchRequests(): () => AwaitedRequest[] {
   const awaited = new Set<AwaitedRequest>();
   const addresses = new WeakMap<object, unknown>();
+  const starts = new WeakMap<object, number>();
   const now = Date.now;
 
-  function begin(address: unknown): () => void {
+  function begin(address: unknown, startedAt = now()): () => void {
     const url = URL.parse(String(address), document.baseURI)?.href.replace(/#.*/s, '') ?? '';
-    const request = { url, startedAt: now() };
+    const request = { url, startedAt };
     if (url.startsWith('http')) awaited.add(request);
     return () => awaited.delete(request);
   }
 
   wrap(window, 'fetch', (original, args) => {
-    const answer = original(...args) as Promise<unknown>;
-    return answer.finally(begin(args[0] instanceof Request ? args[0].url : args[0]));
+    const startedAt = now();
+    return (original(...args) as Promise<Response>)
+      .then((response) => starts.set(response, startedAt) && response)
+      .finally(begin(args[0] instanceof Request ? args[0].url : args[0], startedAt));
   });
   for (const name of ['json', 'text', 'blob', 'bytes', 'arrayBuffer'] as const) {
-    wrap(Response.prototype, name, (original, _, response) =>
-      (original() as Promise<unknown>).finally(begin((response as Response).url || 'data:')),
-    );
+    wrap(Response.prototype, name, (original, _, self) => {
+      const response = self as Response;
+      const end = begin(response.url || 'data:', starts.get(response));
+      return (original() as Promise<unknown>).finally(end);
+    });
   }
   wrap(XMLHttpRequest.prototype, 'open', (original, args, request) => {
     addresses.set(request as object, args[1]);
