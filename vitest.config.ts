@@ -2,10 +2,15 @@ import { defineConfig } from 'vitest/config';
 
 /** The browser tests that also run in Firefox. */
 const IN_FIREFOX_TOO = [
-  'connection/user-agent',
+  'command/crawl',
+  'command/open',
+  'connection/*',
   'connections',
   'explore',
+  'export-*',
+  'firefox',
   'guards',
+  'msi-and-upload',
   'privacy',
   'record-versions',
   'run-control',

@@ -7,6 +7,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { unpackZip } from '../fixtures/read-zip';
 import { serve } from '../fixtures/server';
 import { type Extension, launchExtension } from './support/extension';
+import { IN_FIREFOX } from './support/firefox';
 import { seedRun } from './support/seed-run';
 
 const HOSTILE_TITLE = '</noscript><img src=x onerror="document.title=1"> =cmd|"x" & more';
@@ -91,7 +92,8 @@ describe('a ZIP opened from disk with the server off', () => {
     );
   });
 
-  it('lists everything without scripts too', async () => {
+  // Firefox cannot be told to turn scripts off in one tab.
+  it.skipIf(IN_FIREFOX)('lists everything without scripts too', async () => {
     const plain = await extension.browser.newPage();
     await plain.setJavaScriptEnabled(false);
     await plain.goto(contents);

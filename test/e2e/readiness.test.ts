@@ -83,6 +83,8 @@ let site;
 
 beforeAll(async () => {
   ext = await launchExtension();
+  // Other files keep idle processes for speed. Here one of them would be stuck in a loop.
+  await ext.inWindow?.(`Services.prefs.clearUserPref('dom.ipc.processReuse.unusedGraceMs')`);
   site = await serve({
     ...LATE,
     ...ENDLESS,
