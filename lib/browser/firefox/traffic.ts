@@ -110,7 +110,9 @@ export class RequestTraffic implements Traffic {
     }));
     const urls = new Set(heard.map(({ url }) => url));
     const unheard = this.awaitedByPage.filter(({ url }) => !urls.has(url));
-    return [...heard, ...unheard.map((request) => ({ ...request, ...UNHEARD }))];
+    // One that the server had left unanswered would be among the heard.
+    const answeredAt = Date.now();
+    return [...heard, ...unheard.map((request) => ({ ...request, ...UNHEARD, answeredAt }))];
   }
 
   async take(): Promise<Exchange[]> {
