@@ -1,4 +1,5 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping';
+import { orAbort } from '../../crawl/wait';
 import { TabLost } from '../tab';
 
 type Commands = ProtocolMapping.Commands;
@@ -51,6 +52,8 @@ export class Session {
     await chrome.debugger.attach({ tabId }, '1.3');
     const session = new Session(tabId);
     sessions.set(tabId, session);
+    // This also reports a crash that came before the debugger did.
+    session.tell('Inspector.enable');
     await session.onEveryTarget((child) =>
       session.send(
         'Target.setAutoAttach',
@@ -76,7 +79,9 @@ export class Session {
     child?: ChildId,
   ): Promise<Commands[Method]['returnType']> {
     const target = { tabId: this.tabId, sessionId: child };
-    return chrome.debugger.sendCommand(target, method, params as Record<string, unknown>) as never;
+    const sent = chrome.debugger.sendCommand(target, method, params as Record<string, unknown>);
+    // The browser keeps a crashed tab's commands until it is loaded again.
+    return orAbort(sent, this.ended) as never;
   }
 
   /** For a command whose subject, such as a request or a dialog, may have gone by now. */
