@@ -18,7 +18,8 @@ const options = readOptions({
   targets: ['browser', 'worker', 'tab', 'renderer'],
   phases: ['crawl', 'export', 'delete'],
 });
-const PATIENCE_MS = 60_000;
+/** Longer than the product waits for a tab that has stopped answering. */
+const PATIENCE_MS = 150_000;
 const CRAWL_KILLS = 3;
 const random = seededRandom(options.seed);
 const drawTarget = (hasTabs = false) => {
@@ -143,9 +144,9 @@ async function exportRun(runId: string, killAfterMs?: number) {
   const tookMs = Date.now() - startedAt;
   const { state, error } = await stored('exportJobs', id);
   check(state === 'done', 'the export is finished', [state, error]);
-  const names = readdirSync(victim.downloads).filter((name) => name.endsWith('.zip'));
+  const names = readdirSync(victim.ext.downloads).filter((name) => name.endsWith('.zip'));
   check(names.length === 1, 'the export is saved once', names);
-  for (const path of names.map((name) => join(victim.downloads, name))) {
+  for (const path of names.map((name) => join(victim.ext.downloads, name))) {
     await checkArchive(path);
     rmSync(path);
   }

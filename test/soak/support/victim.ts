@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Extension, launchExtension } from '../../e2e/support/extension';
@@ -12,14 +12,9 @@ export type Target = 'browser' | 'worker' | 'tab' | 'renderer';
 export class Victim {
   private readonly scratch = mkdtempSync(join(tmpdir(), 'dragline-soak-'));
   private readonly profile = join(this.scratch, 'profile');
-  readonly downloads = join(this.scratch, 'downloads');
   ext: Extension;
 
   async start() {
-    mkdirSync(join(this.profile, 'Default'), { recursive: true });
-    mkdirSync(this.downloads);
-    const preferences = { download: { default_directory: this.downloads } };
-    writeFileSync(join(this.profile, 'Default/Preferences'), JSON.stringify(preferences));
     this.ext = await launchExtension({ profile: this.profile });
   }
 
@@ -33,7 +28,7 @@ export class Victim {
       process.kill(-pid, 'SIGKILL');
       await gone;
       await this.ext.close();
-      this.ext = await launchExtension({ profile: this.profile });
+      await this.start();
       return true;
     }
     if (target === 'worker') return this.stopWorker();
@@ -52,10 +47,7 @@ export class Victim {
   }
 
   private async stopWorker() {
-    const session = await this.ext.page.createCDPSession();
-    await session.send('ServiceWorker.enable');
-    await session.send('ServiceWorker.stopAllWorkers');
-    await session.detach();
+    await this.ext.killBackground();
     // Only an alarm that the worker had set may wake it. Ringing it early spares half a minute.
     await this.ext.page.evaluate(async () => {
       const alarm = await chrome.alarms.get('watchdog');
