@@ -11,6 +11,7 @@ import { createScope } from './scope';
 import { SIGN_ON_WORDS } from './sign-in-page';
 import { Habits } from './tabs/habits';
 import { InPlaceVisitor } from './tabs/in-place-visitor';
+import { NamedFiles } from './tabs/named-files';
 import { RefreshTurns } from './tabs/refresh-turns';
 import { SharedSession } from './tabs/shared-session';
 import { type TabServices, TabVisitor } from './tabs/tab-visitor';
@@ -52,16 +53,16 @@ export async function visitorsFor(
   site: number,
 ): Promise<() => Visitor> {
   const { settings } = context.run;
-  if (!settings.render) {
-    const withCredentials = (url: string): boolean => mayCarryCredentials(context.run, url);
-    return () => createFetchVisitor({ settings, withCredentials });
-  }
+  const withCredentials = (url: string): boolean => mayCarryCredentials(context.run, url);
+  const plain = (): Visitor => createFetchVisitor({ settings, withCredentials });
+  if (!settings.render) return plain;
   const services: TabServices = {
     context,
     throttle,
     openTab: browser.openTab,
     session: await SharedSession.load(context),
     habits: new Habits(),
+    namedFiles: new NamedFiles(plain()),
     refreshTurns: new RefreshTurns(),
   };
   const inBackground = (): TabVisitor => new TabVisitor(services);

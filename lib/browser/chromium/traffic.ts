@@ -18,6 +18,8 @@ interface Tracked {
   response?: Protocol.Network.Response;
   answeredAt?: number;
   isCached?: boolean;
+  /** How much of the body the page has been given. */
+  received?: number;
   lateBody?: Promise<Bytes | undefined>;
 }
 
@@ -58,9 +60,18 @@ export class DebuggerTraffic implements Traffic {
     session.on('Network.responseReceived', ({ requestId, response }, child) =>
       this.update(requestId, { response, child, answeredAt: Date.now() }),
     );
-    session.on('Network.loadingFinished', ({ requestId }, child) => {
+    session.on('Network.dataReceived', ({ requestId, dataLength }) =>
+      this.update(requestId, { received: (this.open.get(requestId)?.received ?? 0) + dataLength }),
+    );
+    session.on('Network.loadingFinished', ({ requestId, encodedDataLength }, child) => {
       const tracked = this.open.get(requestId);
-      if (tracked) this.end(tracked, () => this.readBody(requestId, child, tracked));
+      if (!tracked) return;
+      // A page drops a picture that it cannot decode midway, and reports that as the end. Only
+      // then does the size on the wire leave out the headers.
+      const isDropped = tracked.sent.type === 'Image' && encodedDataLength === tracked.received;
+      this.end(tracked, async () =>
+        isDropped ? { gap: 'unavailable' } : this.readBody(requestId, child, tracked),
+      );
     });
     session.on('Network.loadingFailed', ({ requestId }) => {
       const tracked = this.open.get(requestId);

@@ -8,6 +8,7 @@ import { type Visit, VisitAgain, type Visitor, type VisitRequest } from '../visi
 import { orAbort, sleep } from '../wait';
 import { collect, connectionsHeld } from './collect';
 import type { Habits } from './habits';
+import type { NamedFiles } from './named-files';
 import { type RefreshTurns, refreshesToken } from './refresh-turns';
 import { Settling } from './settle';
 import type { SharedSession } from './shared-session';
@@ -27,6 +28,7 @@ export interface TabServices {
   openTab(options: CrawlTabOptions): Promise<CrawlTab>;
   session: SharedSession;
   habits: Habits;
+  namedFiles: NamedFiles;
   refreshTurns: RefreshTurns;
   throttle: Throttle;
 }
@@ -64,6 +66,8 @@ export class TabVisitor implements Visitor {
   }
 
   async visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
+    const file = await this.services.namedFiles.visit(request, signal);
+    if (file) return file;
     await this.prepare();
     const tab = this.tab as CrawlTab;
     const { timeout, timeoutDelay } = this.services.context.run.settings;
