@@ -25,8 +25,8 @@ export interface JobTools {
     files: File[],
     options: { signal: AbortSignal; onProgress(sent: number, total: number): void },
   ): Promise<void>;
-  /** Keeps the background from being put to sleep until `work` settles. */
-  whileAwake<Result>(work: Promise<Result>): Promise<Result>;
+  /** Keeps the background awake until `work` settles, and has it started again if it is killed. */
+  whileAwake(work: Promise<void>): Promise<void>;
 }
 
 interface ActiveJob {

@@ -1,5 +1,5 @@
 import { platform } from '#platform/background';
-import { whileAwake } from '../browser/keep-awake';
+import { underWatchdog } from '../browser/background-life';
 import { secretVault } from '../browser/secret-vault';
 import type { Keeper } from '../capture/keeper';
 import type { Handlers } from '../protocol/messages';
@@ -26,7 +26,7 @@ function jobsOf(db: Database, keeperOf?: KeeperOf): JobRunner {
     removeLateSecrets: (runId) =>
       removeLateSecrets(db, runId, { keeper: keeperOf?.(runId), vault: secretVault(runId) }),
     upload: (target, files, options) => uploadFiles(db, target, files, options),
-    whileAwake,
+    whileAwake: underWatchdog,
   });
   return runner;
 }

@@ -126,6 +126,10 @@ export class Supervisor {
   async discard(runId: string): Promise<void> {
     await this.inTurn(async () => this.engagementOf(runId)?.abort());
     await this.work.get(runId)?.done;
+    await this.services.keepAlive(this.erase(runId));
+  }
+
+  private async erase(runId: string): Promise<void> {
     await this.services.discardBeside(runId);
     await deleteContents(this.db, runId);
     if ((await this.db.runs.get(runId))?.discarding === 'record') await this.db.runs.delete(runId);

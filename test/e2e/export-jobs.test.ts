@@ -92,6 +92,7 @@ describe('export jobs in the browser', () => {
 
   itStalled('finishes after the worker is killed in the middle', async () => {
     const { jobId, release } = await startStalled({ folder: 'Killed' });
+    expect(await extension.page.evaluate(() => chrome.alarms.get('watchdog'))).toBeTruthy();
     await extension.killBackground();
     await release();
     const job = await ended(jobId);

@@ -27,7 +27,7 @@ function gate() {
   return it;
 }
 
-function createSupervisor() {
+function createSupervisor(more = {}) {
   return new Supervisor(db, {
     openKeeper: async ({ run }) => ({
       ledger: await Ledger.open(db, run.id),
@@ -43,6 +43,7 @@ function createSupervisor() {
     },
     keepAlive: (work) => work,
     discardBeside: async () => {},
+    ...more,
   });
 }
 
@@ -163,6 +164,17 @@ describe('a run', () => {
     await db.bodyUses.put({ hash: 'a', runId });
     await recover(db, createSupervisor(), { isNewBrowser: true });
     expect([await db.runs.count(), await db.bodies.count()]).toEqual([0, 0]);
+  });
+
+  test('is deleted under the watch that restarts a killed worker', async () => {
+    await db.runs.add({ id: 'old', status: 'complete' });
+    const counts = [];
+    const keepAlive = async (work) => {
+      await work;
+      counts.push(await db.runs.count());
+    };
+    await createSupervisor({ keepAlive }).delete('old');
+    expect(counts).toEqual([0]);
   });
 
   afterAll(() => {
