@@ -6,6 +6,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { bytes, ODD_RESOURCES, page, png, typed } from '../fixtures/odd-pages';
 import { type Server, serve } from '../fixtures/server';
 import { type Extension, launchExtension } from './support/extension';
+import { IN_FIREFOX } from './support/firefox';
 import { tabIdOf } from './support/recording';
 import { differingPixels, openViewer, pictureOf, unzipRun } from './support/saved-pages';
 
@@ -31,6 +32,8 @@ function inRanges(request, response) {
     .writeHead(206, { ...headers, 'content-range': range, 'content-length': part.length })
     .end(part);
 }
+
+const SCROLL = `document.querySelector('main').scrollTo({ left: 400, top: 50000, behavior: 'instant' }); scrollTo(0, 37)`;
 
 const PAGES = {
   '/active': (request, response) => {
@@ -122,12 +125,13 @@ beforeAll(async () => {
     '/sound.wav': inRanges,
     '/kept.png': typed('image/png', png(1, 2, 3), { 'cache-control': 'max-age=3600' }),
     '/open': page(
-      `<link rel="stylesheet" href="/outer.css"><body style="height: 900px"><p class="web">Loaded before</p><div class="inner"></div><img src="/green.png">
+      `<link rel="stylesheet" href="/outer.css"><style>* { scrollbar-width: none }</style><body style="height: 900px"><p class="web">Loaded before</p><div class="inner"></div><img src="/green.png">
        <main style="width: 300px; height: 150px; overflow: auto; border: 5px solid; scroll-padding: 20px; scroll-behavior: smooth">
        <b style="position: sticky; top: 0">Head</b><div style="position: relative; width: 2000px; height: 90000px"><h1 style="position: absolute; top: 50040px; left: 450px">Row</h1></div></main>`,
-      `document.fonts.add(new FontFace('Added', 'url(/font.woff2)')).load('1px Added');
-       $('main').scrollTo({ left: 400, top: 50000, behavior: 'instant' });
-       onload = () => scrollTo(0, 37);`,
+      `const font = new FontFace('Added', 'url(/font.woff2)');
+       document.fonts.add(font);
+       font.load();
+       onload = () => { ${SCROLL} };`,
     ),
     '/held': () => {},
     '/worker.js': `onactivate = (event) => event.waitUntil(clients.claim());
@@ -232,7 +236,10 @@ test('a very deep DOM is saved to its end', () => {
 
 test('a canvas and a blob that cannot be read are listed as missing', () => {
   const { missing } = saved.lines.find(({ url }) => url === server.url('/unreadable'));
-  expect(missing).toEqual(['canvas#chart (40 × 30)', expect.stringMatching(/^blob:/)]);
+  // Firefox lets an extension read such a canvas.
+  const canvas = IN_FIREFOX ? [] : ['canvas#chart (40 × 30)'];
+  expect(missing).toEqual([...canvas, expect.stringMatching(/^blob:/)]);
+  expect(/<canvas id="chart"[^>]*\.png/.test(savedText('/unreadable'))).toBe(IN_FIREFOX);
 });
 
 test('a recording has what was loaded before it began, scrolled as it was', async () => {
@@ -249,7 +256,10 @@ test('a recording has what was loaded before it began, scrolled as it was', asyn
 
   const live = await pictureOf(tab);
   const recorded = await unzipRun(extension, run.id);
-  const copy = await pictureOf(tab, recorded.urlOf(url));
+  await tab.goto(recorded.urlOf(url));
+  // Firefox does not know scroll-initial-target, so there the reader scrolls.
+  if (IN_FIREFOX) await tab.evaluate(SCROLL);
+  const copy = await pictureOf(tab);
   const position = await tab.$eval('main', (it) => [it.scrollLeft, it.scrollTop, scrollY]);
   expect(position).toEqual([400, 50_000, 37]);
   expect(differingPixels(live, copy)).toBe(0);
