@@ -3,6 +3,7 @@ import { watchChanges } from './changes';
 import { preserveDrawings } from './drawings';
 import { watchFonts } from './fonts';
 import { startStyleLoads, watchFrameUse } from './frames';
+import { watchLeaving } from './leaving';
 import { lookOfPage } from './look';
 import { enforceManners } from './manners';
 import { PROBE_KEY, type ProbeOptions, type ProbeReport, type ProbeRequest } from './report';
@@ -38,6 +39,7 @@ export function installProbe(options: ProbeOptions): void {
   const changes = watchChanges();
   const scrolling = watchScrolling();
   const usesFrames = watchFrameUse();
+  const isLeaving = watchLeaving();
   const manners = enforceManners(options);
   watchFonts();
   watchSheets();
@@ -55,7 +57,7 @@ export function installProbe(options: ProbeOptions): void {
 
     const { withUser } = request;
     const frames = await Promise.all(sameOriginProbes().map((ofFrame) => ofFrame({ withUser })));
-    const isLoaded = document.readyState === 'complete' && !startStyleLoads();
+    const isLoaded = document.readyState === 'complete' && !startStyleLoads() && !isLeaving();
     const tasks = [...schedule.outstanding(), ...frames.flatMap((frame) => frame.scheduled)];
     const scrolls = isLoaded ? scrolling.state() : 'needless';
     return {
