@@ -177,8 +177,14 @@ export class Supervisor {
 
   private async capture(engagement: Engagement): Promise<Ending> {
     await engagement.change((run) => run.status === 'waiting' && move(run, 'starting'));
-    if (!UNDER_WAY.includes(engagement.run.status)) return 'ended';
+    const { status } = engagement.run;
+    if (!UNDER_WAY.includes(status) && status !== 'stopping') return 'ended';
     engagement.keeper = await this.services.openKeeper(engagement);
+    if (status === 'stopping') {
+      // A worker that was killed while the run stopped may have left secrets to be swept out.
+      await engagement.keeper.redactor.settle();
+      return 'ended';
+    }
     const releases: (() => Promise<void> | void)[] = [];
     try {
       for (const hold of this.services.holds) releases.push(await hold(engagement));

@@ -31,7 +31,11 @@ function createSupervisor(more = {}) {
   return new Supervisor(db, {
     openKeeper: async ({ run }) => ({
       ledger: await Ledger.open(db, run.id),
-      redactor: { text: (text) => text, url: (url) => url, settle: async () => {} },
+      redactor: {
+        text: (text) => text,
+        url: (url) => url,
+        settle: async () => gates.settled.open(run.id),
+      },
     }),
     holds: [() => gates.start.promise.then(() => () => {})],
     createActivity(given) {
@@ -53,7 +57,7 @@ beforeEach(() => {
     'updating',
     ({ status }, _, run) => void (status && seen.add(`${run.status} ${status}`)),
   );
-  gates = { start: gate(), capture: gate(), pack: gate(), upload: gate() };
+  gates = { start: gate(), capture: gate(), pack: gate(), upload: gate(), settled: gate() };
   supervisor = createSupervisor();
   runs = runHandlers(db, supervisor, { draglineVersion: '1', browserVersion: '1' });
 });
@@ -155,6 +159,14 @@ describe('a run', () => {
     STEPS.fillDisk();
     await reaches(runId, 'paused');
     expect((await db.runs.get(runId)).notices).toMatchObject([{ text: /disk is full/ }]);
+  });
+
+  test('that was stopping when the worker was killed has its secrets swept out', async () => {
+    const runId = await start();
+    await reaches(runId, 'starting');
+    await db.runs.update(runId, { status: 'stopping' });
+    await recover(db, createSupervisor(), { isNewBrowser: false });
+    expect(await gates.settled.promise).toBe(runId);
   });
 
   test('whose deletion was cut short is gone after the next start', async () => {
