@@ -11,10 +11,10 @@ import { createScope } from './scope';
 import { SIGN_ON_WORDS } from './sign-in-page';
 import { Habits } from './tabs/habits';
 import { InPlaceVisitor } from './tabs/in-place-visitor';
-import { NamedFiles } from './tabs/named-files';
 import { RefreshTurns } from './tabs/refresh-turns';
 import { SharedSession } from './tabs/shared-session';
 import { type TabServices, TabVisitor } from './tabs/tab-visitor';
+import { WholeFiles } from './tabs/whole-files';
 import type { Throttle } from './throttle';
 import type { Visit, Visitor } from './visit';
 
@@ -62,7 +62,7 @@ export async function visitorsFor(
     openTab: browser.openTab,
     session: await SharedSession.load(context),
     habits: new Habits(),
-    namedFiles: new NamedFiles(plain()),
+    wholeFiles: new WholeFiles(plain()),
     refreshTurns: new RefreshTurns(),
   };
   const inBackground = (): TabVisitor => new TabVisitor(services);

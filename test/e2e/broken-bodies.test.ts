@@ -26,6 +26,8 @@ const BROKEN = {
   '/cut-measured': [{ ...PDF, 'content-length': BYTES.length }, BYTES],
   '/cut-chunked.pdf': [PDF, BYTES],
   '/cut-packed.pdf': [GZIP, PACKED],
+  '/cut-chunked': [PDF, BYTES],
+  '/cut-packed': [GZIP, PACKED],
   '/cut-page': [{}, Buffer.from('<p>Page '.repeat(1000))],
 };
 
@@ -82,13 +84,15 @@ describe.each([
   });
 
   test.each([...Object.entries(WHOLE), ['/packed', [GZIP, BYTES]]])(
-    '%s is kept exactly, from one request',
+    '%s is kept exactly',
     async (path, [headers, bytes]) => {
       const capture = result.captures.find(({ url }) => pathOf(url) === path);
       const [mimeType] = (headers['content-type'] ?? 'text/html').split(';');
       expect(capture).toMatchObject({ kind: 'file', mimeType });
       expect((await ext.body(capture.body)).equals(bytes)).toBe(true);
-      expect(site.requests.filter(({ url }) => url === path || url === '/ran')).toHaveLength(1);
+      // A tab cannot tell whether such a file was whole, so it is asked for again.
+      const requests = site.requests.filter(({ url }) => url === path || url === '/ran');
+      expect(requests).toHaveLength(render && !path.endsWith('.pdf') ? 2 : 1);
     },
   );
 });

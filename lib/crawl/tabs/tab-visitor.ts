@@ -8,10 +8,10 @@ import { type Visit, VisitAgain, type Visitor, type VisitRequest } from '../visi
 import { orAbort, sleep } from '../wait';
 import { collect, connectionsHeld } from './collect';
 import type { Habits } from './habits';
-import type { NamedFiles } from './named-files';
 import { type RefreshTurns, refreshesToken } from './refresh-turns';
 import { Settling } from './settle';
 import type { SharedSession } from './shared-session';
+import type { WholeFiles } from './whole-files';
 
 /** A renderer's memory only grows, so a tab is replaced after this many pages. */
 const PAGES_FOR_A_TAB = 250;
@@ -28,7 +28,7 @@ export interface TabServices {
   openTab(options: CrawlTabOptions): Promise<CrawlTab>;
   session: SharedSession;
   habits: Habits;
-  namedFiles: NamedFiles;
+  wholeFiles: WholeFiles;
   refreshTurns: RefreshTurns;
   throttle: Throttle;
 }
@@ -66,8 +66,12 @@ export class TabVisitor implements Visitor {
   }
 
   async visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
-    const file = await this.services.namedFiles.visit(request, signal);
-    if (file) return file;
+    const { wholeFiles } = this.services;
+    const file = await wholeFiles.visit(request, signal);
+    return file ?? wholeFiles.confirm(await this.visitInTab(request, signal), request, signal);
+  }
+
+  private async visitInTab(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
     await this.prepare();
     const tab = this.tab as CrawlTab;
     const { timeout, timeoutDelay } = this.services.context.run.settings;
