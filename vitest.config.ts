@@ -12,6 +12,7 @@ const IN_FIREFOX_TOO = [
   'guards',
   'msi-and-upload',
   'privacy',
+  'record-tabs',
   'record-versions',
   'run-control',
   'sign-in',
