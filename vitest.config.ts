@@ -3,15 +3,18 @@ import { defineConfig } from 'vitest/config';
 /** The browser tests that also run in Firefox. */
 const IN_FIREFOX_TOO = [
   'command/crawl',
+  'command/interrupt',
   'command/open',
   'connection/*',
   'connections',
+  'discovery',
   'explore',
   'export-*',
   'firefox',
   'guards',
   'msi-and-upload',
   'privacy',
+  'readiness',
   'record-tabs',
   'record-versions',
   'run-control',
