@@ -5,6 +5,7 @@ const IN_FIREFOX_TOO = [
   'command/crawl',
   'command/interrupt',
   'command/open',
+  'command/usage',
   'connection/*',
   'connections',
   'discovery',
@@ -18,6 +19,7 @@ const IN_FIREFOX_TOO = [
   'record-tabs',
   'record-versions',
   'run-control',
+  'scope',
   'sign-in',
   'snapshot-content',
 ];
