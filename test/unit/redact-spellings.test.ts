@@ -7,7 +7,7 @@ import { Database } from '../../lib/store/database';
 import { snapshotOf } from '../fixtures/long-pages';
 import { createEngine, HOME, links } from './crawl/engine';
 
-vi.mock('webextension-polyfill', () => ({ default: {} }));
+vi.mock('webextension-polyfill', () => ({ default: { cookies: { getAll: async () => [] } } }));
 vi.mock('../../lib/browser/redirects', () => ({
   watchRedirect: () => ({ failure: async () => undefined, stop() {} }),
 }));
