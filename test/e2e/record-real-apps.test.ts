@@ -37,7 +37,8 @@ const SWAGGER = {
 let ext: Extension;
 
 beforeAll(async () => {
-  ext = await launchExtension();
+  // The debugging bar resizes the tab as it goes, which spoils a full-page picture taken just then.
+  ext = await launchExtension({ args: ['--silent-debugger-extension-api'] });
 });
 afterEach(() => endRecordings(ext));
 afterAll(() => ext.close());
@@ -47,8 +48,6 @@ test("Swagger UI's panels and routes become versions and pages that look the sam
   const { page, runId, saved, shows, stop } = await record(ext, server.url(), {
     screenshots: 'off',
   });
-  // Tall enough for the whole page: a picture beyond the viewport sometimes repeats its top.
-  await page.setViewport({ width: 1280, height: 1400 });
   const steps = [
     ['#operations-shop-orders .opblock-summary-control', 'Lists the orders'],
     ['#operations-shop-orders .try-out__btn', 'Execute'],
@@ -62,7 +61,7 @@ test("Swagger UI's panels and routes become versions and pages that look the sam
   await page.mouse.move(0, 0);
   await page.evaluate(() => (document.activeElement as HTMLElement).blur());
   const { versions } = await stop();
-  const live = PNG.sync.read(Buffer.from(await page.screenshot()));
+  const live = PNG.sync.read(Buffer.from(await page.screenshot({ fullPage: true })));
   await server.close();
 
   const firstShowing = (text: string) => versions.find((version) => version.text.includes(text));
@@ -73,8 +72,9 @@ test("Swagger UI's panels and routes become versions and pages that look the sam
   const { folder, lines } = await unpackZip((await ext.exportRun(runId, 'zip'))[0]);
   const { path } = lines.findLast(({ url }) => url.endsWith('#/shop/stock'));
   await page.goto(pathToFileURL(join(folder, path)).href);
-  const offline = PNG.sync.read(Buffer.from(await page.screenshot()));
+  const offline = PNG.sync.read(Buffer.from(await page.screenshot({ fullPage: true })));
   await page.close();
+  expect([offline.width, offline.height]).toEqual([live.width, live.height]);
   const differing = pixelmatch(live.data, offline.data, undefined, live.width, live.height);
   expect(differing / (live.width * live.height)).toBeLessThan(0.002);
 });
