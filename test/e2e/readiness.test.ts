@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { serve } from '../fixtures/server';
 import { launchExtension } from './support/extension';
 import { IN_FIREFOX } from './support/firefox';
+import { processesOf } from './support/processes';
 import {
   capturedPaths,
   entryAt,
@@ -190,8 +191,12 @@ describe('pages that go wrong', () => {
     const crawling = ext.crawl([site.url('/doomed'), site.url('/fine')], settings);
     if (IN_FIREFOX) {
       const tab = `gBrowser.browsers.find((it) => it.currentURI.filePath === '/doomed' && it.contentTitle)`;
-      const pid = () => ext.inWindow(`return ${tab}?.frameLoader.remoteTab.osPid`);
-      process.kill(await vi.waitUntil(pid, 90_000), 'SIGKILL');
+      // Only one of this browser's processes will do: to `kill`, an unknown id such as -1 means all.
+      const itsProcess = async () => {
+        const named = await ext.inWindow(`return ${tab}?.frameLoader.remoteTab.osPid`);
+        return processesOf(ext.browser.process().pid).find(({ pid }) => pid === named);
+      };
+      process.kill((await vi.waitUntil(itsProcess, 90_000)).pid, 'SIGKILL');
     } else {
       const target = await ext.browser.waitForTarget((it) => it.url().endsWith('/doomed'));
       (await target.createCDPSession()).send('Page.crash').catch(() => {});

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { launchExtension } from '../e2e/support/extension';
+import { memoryOf, processesOf } from '../e2e/support/processes';
 import { linksTo, NO_SURVEY } from '../e2e/support/results';
 import { serve } from '../fixtures/server';
 import { check } from './support/checks';
 import { readOptions } from './support/options';
-import { memoryOf, processesOf } from './support/processes';
 
 const options = readOptions({ modes: ['tabs', 'plain'], tabs: 5000, plain: 50_000 });
 const LEAST_RATE = 0.9;

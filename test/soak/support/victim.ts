@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Extension, launchExtension } from '../../e2e/support/extension';
+import { processesOf } from '../../e2e/support/processes';
 import { webTabs } from '../../e2e/support/results';
-import { processesOf } from './processes';
 
 export type Target = 'browser' | 'worker' | 'tab' | 'renderer';
 
