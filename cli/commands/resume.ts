@@ -41,7 +41,8 @@ export function resume(
   return withBrowser(context, { visible: options.signIn }, async ({ bridge, isAttended }) => {
     const run = runToResume(await bridge.send('run.list'), id, settings);
     const targets = asked ?? defaultTargets(run.urls[0]);
-    if (options.signIn) await waitForSignIn(context, bridge, run.sites[run.site]?.startUrls[0]);
+    if (options.signIn)
+      await waitForSignIn(context, bridge, await bridge.send('run.openingUrl', { runId: run.id }));
     const resumed = await bridge.send('run.resume', {
       runId: run.id,
       settings,

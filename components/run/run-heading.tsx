@@ -4,14 +4,12 @@ import type { Run } from '../../lib/store/records';
 import { StatusPill } from '../controls/status-pill';
 import { formatAgo } from '../format';
 
-function describe({ status, manual, site, sites, createdAt, endedAt }: Run): string {
+function describe({ status, manual, site, siteCount, createdAt, endedAt }: Run): string {
   const mode = manual ? 'Recording' : 'Crawl';
   if (status === 'waiting') return 'Starts when the run before it ends';
   if (status === 'cancelled') return 'Its captures were discarded';
   if (hasEnded(status)) return `${mode} · ended ${formatAgo(endedAt ?? createdAt)}`;
-  return sites.length > 1
-    ? `${mode} · site ${Math.min(site + 1, sites.length)} of ${sites.length}`
-    : mode;
+  return siteCount > 1 ? `${mode} · site ${Math.min(site + 1, siteCount)} of ${siteCount}` : mode;
 }
 
 export function RunHeading({ run }: { run: Run }): VNode {

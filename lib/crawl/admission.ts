@@ -33,10 +33,10 @@ function teachesNothing({ label, marks }: FoundLink, depth: number, met?: Meetin
   return !!met && met.depth <= depth && (!met.isQueued || (label === met.label && !marks));
 }
 
-function rulesOf({ run }: RunContext, site: number) {
+function rulesOf({ run, sites }: RunContext, site: number) {
   const settings: Settings = run.settings;
   return {
-    scope: createScope(run.sites[site] ?? { startUrls: [], aliases: [] }, settings),
+    scope: createScope(sites[site] ?? { startUrls: [], aliases: [] }, settings),
     excludedBy: compilePatterns(settings.exclude),
     guard: createGuard(settings),
   };
@@ -69,7 +69,8 @@ export class Admission {
 
   /** Widens the scope to where a start URL's redirect to https or to its www twin led. */
   async addAlias(url: string): Promise<void> {
-    await this.context.change((run) => run.sites[this.site]?.aliases.push(new URL('/', url).href));
+    const aliases = [...(this.context.sites[this.site]?.aliases ?? []), new URL('/', url).href];
+    await this.context.updateSite(this.site, { aliases });
     this.refresh();
   }
 
@@ -113,12 +114,30 @@ export class Admission {
     return this.exclusion(url) ?? this.rules.guard({ url, source: 'redirect' });
   }
 
-  /** What to request for an entry, whose own URL and body are redacted. */
-  async targetOf(entry: Entry): Promise<Target> {
+  /**
+   * What to request for an entry, whose own URL and body are redacted. Nothing when that held a
+   * secret and the run has ended since.
+   */
+  async targetOf(entry: Entry): Promise<Target | undefined> {
     const { db, run } = this.context;
     if (!entry.hasPrivateTarget) return { url: entry.url, post: entry.post };
     const name = `target:${entry.key}`;
-    return this.usable.get(name) ?? (await readPrivate<Target>(db, run.id, name)) ?? entry;
+    return this.usable.get(name) ?? readPrivate<Target>(db, run.id, name);
+  }
+
+  /** The entry without the secrets that have become known since it was found. */
+  redactAgain(entry: Entry): Entry {
+    const { redactor } = this.context.keeper;
+    const url = redactor.url(entry.url);
+    const redacted = { ...entry, url, foundOn: entry.foundOn && redactor.url(entry.foundOn) };
+    if (url === entry.url || entry.hasPrivateTarget) return redacted;
+    this.keepUsable(entry.key, { url: entry.url, post: entry.post });
+    return { ...redacted, hasPrivateTarget: true };
+  }
+
+  private keepUsable(key: string, target: Target): void {
+    this.usable.set(`target:${key}`, target);
+    this.context.keeper.ledger.putPrivate(`target:${key}`, target);
   }
 
   private exclusion(url: string): Verdict | undefined {
@@ -149,16 +168,14 @@ export class Admission {
 
     const verdict = this.judge(link, depth);
     if (isOutsideScope(verdict?.reason) && (known || !this.isWorthListing(url))) return known;
-    const target = { url, post: link.post };
     const shown = {
       url: redactor.url(url).slice(0, LIMITS.urlLength),
       post: link.post && redactor.post(link.post),
     };
-    const hasPrivateTarget = shown.url !== url || shown.post?.body !== link.post?.body;
-    if (hasPrivateTarget) {
-      this.usable.set(`target:${key}`, target);
-      ledger.putPrivate(`target:${key}`, target);
-    }
+    const isChanged = shown.url !== url || shown.post?.body !== link.post?.body;
+    const isDiscarded = link.verdict?.reason === 'secret-discarded';
+    const hasPrivateTarget = isChanged || isDiscarded;
+    if (isChanged && !isDiscarded) this.keepUsable(key, { url, post: link.post });
     const entry = ledger.put({
       ...shown,
       ...(hasPrivateTarget && { hasPrivateTarget }),
@@ -181,6 +198,7 @@ export class Admission {
   /** Whether being found here, at this depth, could queue an entry or move it up the queue. */
   private mayImprove(known: Entry, depth: number): boolean {
     if (isOutsideScope(known.reason)) return known.site !== this.site;
+    if (known.reason === 'secret-discarded') return true;
     const isWaiting = known.outcome === 'queued' && !known.approved && known.tries === 0;
     return (isWaiting || known.reason === 'too-deep') && depth < known.depth;
   }

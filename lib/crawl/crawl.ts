@@ -1,6 +1,6 @@
 import type { LiveTab } from '../protocol/messages';
 import type { Activity, Ending, RunContext } from '../run/activity';
-import { usableStartUrls } from '../run/new-run';
+import { startUrlsOf } from '../run/start-urls';
 import { Admission } from './admission';
 import { withoutAccount } from './connection/accounts';
 import { Pacer } from './pacer';
@@ -15,6 +15,8 @@ export class Crawl implements Activity {
   private readonly pacer = new Pacer();
   private readonly prompter: Prompter;
   private site?: SiteCrawl;
+  /** This many at the top of the list have nothing left, until the user queues something again. */
+  private finishedSites = 0;
   private skipping = new AbortController();
 
   constructor(
@@ -37,6 +39,7 @@ export class Crawl implements Activity {
   }
 
   refresh(): void {
+    this.finishedSites = 0;
     this.site?.refresh();
   }
 
@@ -55,10 +58,18 @@ export class Crawl implements Activity {
   /** Those of every site, so that a run which ends early still lists them. */
   private async queueStartUrls(): Promise<void> {
     const { context } = this;
-    for (const [index, urls] of (await usableStartUrls(context.db, context.run)).entries()) {
-      if (context.run.sites[index]?.surveyed) continue;
+    for (const [index, urls] of (await startUrlsOf(context.db, context.run.id)).entries()) {
+      if (context.sites[index]?.surveyed) continue;
+      // With its stand-in, a URL that is listed already would have another key.
+      const isListed = context.keeper.ledger.ofSite(index).some(({ source }) => source === 'start');
       new Admission(context, index).admit(
-        urls.map((url) => ({ url: withoutAccount(url), source: 'start' })),
+        urls
+          .filter(({ isRedacted }) => !(isRedacted && isListed))
+          .map(({ url, isRedacted }) => ({
+            url: withoutAccount(url),
+            source: 'start',
+            verdict: isRedacted ? { reason: 'secret-discarded' } : undefined,
+          })),
         { depth: -1 },
       );
     }
@@ -67,8 +78,12 @@ export class Crawl implements Activity {
 
   /** The first site that has something queued, or that has not been begun. */
   private nextSite(): number {
-    const { run, keeper } = this.context;
-    return run.sites.findIndex((site, index) => !site.surveyed || keeper.ledger.hasQueued(index));
+    const { sites, keeper } = this.context;
+    for (; this.finishedSites < sites.length; this.finishedSites += 1) {
+      const index = this.finishedSites;
+      if (!sites[index]?.surveyed || keeper.ledger.hasQueued(index)) return index;
+    }
+    return -1;
   }
 
   private async crawlSite(index: number): Promise<Ending | undefined> {
@@ -94,7 +109,7 @@ export class Crawl implements Activity {
       if (entry.outcome === 'queued')
         ledger.put({ ...entry, outcome: 'skipped', reason: 'site-skipped' });
     }
-    await this.context.change((run) => Object.assign(run.sites[index] ?? {}, { surveyed: true }));
+    await this.context.updateSite(index, { surveyed: true });
   }
 
   private async endAtLimit(): Promise<Ending> {
@@ -125,9 +140,8 @@ export class Crawl implements Activity {
     for (const entry of walled) ledger.queueAgain(entry);
     await ledger.commit();
     // The sitemaps were behind the sign-in too.
-    await context.change(({ sites }) => {
-      for (const { site } of walled) Object.assign(sites[site] ?? {}, { surveyed: false });
-    });
+    const sites = [...new Set(walled.map(({ site }) => site))];
+    await Promise.all(sites.map((site) => context.updateSite(site, { surveyed: false })));
     return signInNotice(first.url, 'The site asks for a sign-in');
   }
 }

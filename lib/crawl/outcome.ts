@@ -156,10 +156,8 @@ export class Outcomes {
 
   /** The entry may have changed during its visit, and a secret in its URL may be known by now. */
   private latest(entry: Entry): Entry {
-    const { ledger, redactor } = this.context.keeper;
-    const latest = ledger.get(entry.key) ?? entry;
-    const foundOn = latest.foundOn && redactor.url(latest.foundOn);
-    return { ...latest, tries: entry.tries, url: redactor.url(latest.url), foundOn };
+    const latest = this.context.keeper.ledger.get(entry.key) ?? entry;
+    return { ...this.admission.redactAgain(latest), tries: entry.tries };
   }
 
   /** Sign-on hops through other hosts teach the redactor their tokens, and are not stored. */

@@ -1,34 +1,28 @@
 import type { FetchResource } from '../capture/keeper';
 import type { RunContext } from '../run/activity';
-import type { Run } from '../store/records';
 import { fetchExchange } from './fetch/fetch-exchange';
 import { createGuard } from './guard/guard';
 import { isAsset } from './markup/written-urls';
 import type { Verdict } from './reasons';
 import { createScope } from './scope';
 
-const credentialRules = new WeakMap<Run, (url: string) => boolean>();
+type Context = Pick<RunContext, 'run' | 'sites'>;
 
 /** Whether the extension's own request for `url` may carry the user's sign-in. */
-export function mayCarryCredentials(run: Run, url: string): boolean {
-  let rule = credentialRules.get(run);
-  if (!rule) {
-    const site = run.sites[run.site];
-    rule = site ? createScope(site, run.settings).hasHost : () => false;
-    credentialRules.set(run, rule);
-  }
-  return rule(url);
+export function mayCarryCredentials({ run, sites }: Context, url: string): boolean {
+  const site = sites[run.site];
+  return !!site && createScope(site, run.settings).hasHost(url);
 }
 
 /** Requests that no page made: a resource that a tab did not deliver, a sitemap. */
-export function fetchFor(context: Pick<RunContext, 'run'>, signal: AbortSignal): FetchResource {
+export function fetchFor(context: Context, signal: AbortSignal): FetchResource {
   const guard = createGuard(context.run.settings);
   return async (url, kind) => {
     // reset.css and delete.svg are no commands.
     const vetRedirect = (target: string): Verdict | undefined =>
       isAsset(target) ? undefined : guard({ url: target, source: 'redirect' });
     if (vetRedirect(url)) return [];
-    const withCredentials = (target: string): boolean => mayCarryCredentials(context.run, target);
+    const withCredentials = (target: string): boolean => mayCarryCredentials(context, target);
     const timeout = AbortSignal.timeout(context.run.settings.timeout * 1000);
     return fetchExchange(
       { url, kind, withCredentials, vetRedirect },

@@ -6,6 +6,8 @@ import type { Arrival } from './sign-in-page';
 import type { SiteCrawl } from './site-crawl';
 import { type MissedVisit, type PageVisit, VisitAgain, type Visitor } from './visit';
 
+const DISCARDED: MissedVisit = { kind: 'skipped', reason: 'secret-discarded' };
+
 /** Takes one claimed entry to its outcome, or leaves it queued for another try. */
 export class PageTask {
   readonly signIns: number;
@@ -52,8 +54,9 @@ export class PageTask {
       const detail = 'it was interrupted, and may have had its effect, so it is not sent again';
       return { kind: 'failed', reason: 'network-error', detail };
     }
+    const { url } = (await site.admission.targetOf(entry)) ?? {};
+    if (!url) return DISCARDED;
     if (entry.approved) return undefined;
-    const { url } = await site.admission.targetOf(entry);
     if (!(await site.requester.rules.allows(url))) return { kind: 'skipped', reason: 'robots' };
     const verdict = site.traps.check(url);
     return verdict && { kind: 'skipped', ...verdict };
@@ -77,6 +80,7 @@ export class PageTask {
   ): Promise<Arrival> {
     const { admission, requester, outcomes } = this.site;
     const target = await admission.targetOf(entry);
+    if (!target) throw new Error(`${entry.url} cannot be requested, as its secret is gone.`);
     const request = { ...target, foundOn: entry.foundOn };
     const visit = await requester.page(visitor, request, beforeSending);
     const finalUrl = visit.kind === 'page' ? visit.reading.url : (visit.finalUrl ?? target.url);
@@ -114,7 +118,8 @@ export class PageTask {
     // Exploring loads a page again.
     if (!site.context.run.settings.explore || isSentOnce(entry)) return;
     const target = await site.admission.targetOf(entry);
-    await site.explorer.explore(visitor, visit, () => site.requester.page(visitor, target));
+    if (target)
+      await site.explorer.explore(visitor, visit, () => site.requester.page(visitor, target));
   }
 
   private async leftScope(finalUrl: string): Promise<void> {

@@ -28,6 +28,9 @@ export const REASONS = {
   'too-large': { text: 'The body is larger than the limit' },
   'site-skipped': { text: 'Its site was skipped' },
   stopped: { text: 'The run was stopped first' },
+  'secret-discarded': {
+    text: 'Its address or form held a secret, which was discarded when the run ended',
+  },
   deleted: { text: 'Deleted from the library' },
 
   timeout: { text: 'No answer in time', setting: 'timeout' },

@@ -48,7 +48,10 @@ export class SignInWatch {
   ) {
     const isOpenPage = ({ outcome, title, hasSignInForm, finalKey }: Entry): boolean =>
       outcome === 'captured' && title !== undefined && !hasSignInForm && !finalKey;
-    const entry = earlier.findLast((it) => isOpenPage(it) && mayBeWitness(it));
+    // The secret in an address may have been discarded since.
+    const entry = earlier.findLast(
+      (it) => isOpenPage(it) && mayBeWitness(it) && !it.hasPrivateTarget,
+    );
     this.witness = entry && { key: entry.key };
   }
 

@@ -87,7 +87,7 @@ export class SiteCrawl {
     } finally {
       await this.pool.close();
     }
-    const [home] = context.run.sites[index]?.startUrls ?? [];
+    const [home] = context.sites[index]?.startUrls ?? [];
     if (home && !dispatcher.leaving.aborted) await this.hints.conclude(new URL(home).host);
     return notice;
   }
@@ -117,11 +117,11 @@ export class SiteCrawl {
   /** Reads the sitemaps while the first pages are visited. */
   private async survey(): Promise<void> {
     const { context, dispatcher, index } = this;
-    if (context.run.sites[index]?.surveyed) return;
+    if (context.sites[index]?.surveyed) return;
     // The first visit goes alone, and shows where the site really is.
     await dispatcher.firstVisit;
-    const { settings, sites } = context.run;
-    const { aliases = [], startUrls = [] } = sites[index] ?? {};
+    const { settings } = context.run;
+    const { aliases = [], startUrls = [] } = context.sites[index] ?? {};
     const homes = settings.depth === 0 ? [] : aliases.length > 0 ? aliases : startUrls;
     for (const origin of new Set(homes.map((url) => new URL(url).origin))) {
       const { links } = await surveySite(origin, settings, this.requester.get);
@@ -129,7 +129,7 @@ export class SiteCrawl {
     }
     await context.keeper.ledger.commit();
     if (dispatcher.leaving.aborted) return;
-    await context.change((run) => Object.assign(run.sites[index] ?? {}, { surveyed: true }));
+    await context.updateSite(index, { surveyed: true });
   }
 
   private async attend(entry: Entry): Promise<void> {

@@ -37,7 +37,7 @@ function lostSignIn(own: PageReading, fresh: Visit): boolean {
 async function usersPage(context: RunContext, browser: CrawlBrowser, site: number) {
   const { db, run } = context;
   const tabId = await readPrivate<number>(db, run.id, 'tabId');
-  const home = run.sites[site];
+  const home = context.sites[site];
   if (tabId === undefined || !home) return undefined;
   const link = browser.linkToPage(tabId);
   const reading = await readPage(link).catch(() => undefined);
@@ -53,7 +53,7 @@ export async function visitorsFor(
   site: number,
 ): Promise<() => Visitor> {
   const { settings } = context.run;
-  const withCredentials = (url: string): boolean => mayCarryCredentials(context.run, url);
+  const withCredentials = (url: string): boolean => mayCarryCredentials(context, url);
   const plain = (): Visitor => createFetchVisitor({ settings, withCredentials });
   if (!settings.render) return plain;
   const services: TabServices = {

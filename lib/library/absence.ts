@@ -29,7 +29,10 @@ function lookedEverywhere({ run, entries }: RunPages, other: Run): boolean {
     DISCOVERY_SETTINGS.every((name) => run.settings[name] === other.settings[name]) &&
     !entries.some(
       ({ outcome, reason }) =>
-        outcome === 'queued' || reason === 'stopped' || reason === 'site-skipped',
+        outcome === 'queued' ||
+        reason === 'stopped' ||
+        reason === 'site-skipped' ||
+        reason === 'secret-discarded',
     )
   );
 }

@@ -41,6 +41,8 @@ export interface Commands {
   'run.pause': (request: OfRun) => void;
   /** Answers once a paused run has finished the pages that it had begun. */
   'run.settled': (request: OfRun) => void;
+  /** Where to sign in before the run is resumed. */
+  'run.openingUrl': (request: OfRun) => string | undefined;
   /** Goes on with a paused run, one that needs the user, or one that ended at its page limit. */
   'run.resume': (
     request: OfRun<Pick<StartRequest, 'settings' | 'unattended' | 'proxyPassword'>>,

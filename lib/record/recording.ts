@@ -2,7 +2,7 @@ import type { RecordingBrowser, TabEvent } from '../browser/recording';
 import { InputError } from '../protocol/input-error';
 import type { LiveTab, RecordedTabState } from '../protocol/messages';
 import type { Activity, Ending, RunContext } from '../run/activity';
-import { usableStartUrls } from '../run/new-run';
+import { openingUrl } from '../run/start-urls';
 import { readPrivate } from '../store/run-queries';
 import { Album } from './album';
 import { SiteScope } from './site-scope';
@@ -41,14 +41,14 @@ export class Recording implements Activity {
   async perform(): Promise<Ending> {
     const { context } = this;
     context.winding.addEventListener('abort', () => this.turn.resolve('wind-down'));
-    while (!context.winding.aborted && context.run.site < context.run.sites.length) {
+    while (!context.winding.aborted && context.run.site < context.run.siteCount) {
       const turn = await this.recordSite();
       if (turn === 'automatic') return 'restart';
       if (turn === 'page-limit') {
         const text = `The limit of ${context.run.settings.maxPages} pages was reached. Raise it to go on.`;
         await context.notify({ kind: 'page-limit', text });
       }
-      if (turn !== 'next-site' || context.run.site + 1 === context.run.sites.length) break;
+      if (turn !== 'next-site' || context.run.site + 1 === context.run.siteCount) break;
       await context.update({ site: context.run.site + 1 });
     }
     return 'ended';
@@ -129,7 +129,7 @@ export class Recording implements Activity {
     }
     if (this.tabs.size > 0) return undefined;
     this.add(await this.browser.open(), '');
-    return (await usableStartUrls(db, run))[run.site]?.[0];
+    return openingUrl(db, run);
   }
 
   private async start(openUrl: string | undefined): Promise<void> {

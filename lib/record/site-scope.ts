@@ -20,8 +20,8 @@ export class SiteScope {
   }
 
   private get site(): Site {
-    const { sites, site } = this.context.run;
-    return sites[site] ?? { startUrls: [], aliases: [] };
+    const { sites, run } = this.context;
+    return sites[run.site] ?? { startUrls: [], aliases: [] };
   }
 
   private current() {
@@ -37,8 +37,9 @@ export class SiteScope {
   private adoptTwin(url: string): boolean {
     const { site, context } = this;
     if (!site.startUrls.some((start) => isTwin(start, url))) return false;
-    const aliased = { ...site, aliases: [...site.aliases, `${new URL(url).origin}/`] };
-    void context.update({ sites: context.run.sites.with(context.run.site, aliased) });
+    const aliases = [...site.aliases, `${new URL(url).origin}/`];
+    void context.updateSite(context.run.site, { aliases });
+    this.rules = undefined;
     return true;
   }
 }

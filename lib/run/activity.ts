@@ -3,13 +3,14 @@ import type { Keeper } from '../capture/keeper';
 import type { PasswordWall } from '../crawl/connection/password-wall';
 import type { LiveTab } from '../protocol/messages';
 import type { Database } from '../store/database';
-import type { LogLine, Notice, Run } from '../store/records';
+import type { LogLine, Notice, Run, Site } from '../store/records';
 
 /** What the supervisor gives the crawl or the recording that it starts for a run. */
 export interface RunContext {
   readonly db: Database;
   /** As it stands now, apart from its counts. Settings can change while it runs. */
   readonly run: Run;
+  readonly sites: readonly Site[];
   readonly keeper: Keeper;
   /** Pause or Stop: finish the current pages, and end. */
   readonly winding: AbortSignal;
@@ -25,6 +26,8 @@ export interface RunContext {
   update(change: Partial<Run>): Promise<void>;
   /** The same, for a change that depends on what is there. */
   change(change: (run: Run) => void): Promise<void>;
+  /** Changes a site: here at once, and then in the store. */
+  updateSite(index: number, change: Partial<Site>): Promise<void>;
   /** Adds a notice, unless the run has it already. */
   notify(notice: Notice): Promise<void>;
   /** Shows the run as Needs you until the returned function is called. */

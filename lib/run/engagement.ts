@@ -1,7 +1,7 @@
 import type { Keeper } from '../capture/keeper';
 import { redactUrl } from '../capture/redact/url';
 import type { Database } from '../store/database';
-import type { LogLine, Notice, Run } from '../store/records';
+import type { LogLine, Notice, Run, Site } from '../store/records';
 import { writeLog } from '../store/run-queries';
 import type { Activity, Ending, RunContext } from './activity';
 import { changeRun, move } from './run-record';
@@ -27,6 +27,7 @@ export class Engagement implements RunContext {
   });
   /** Set before the activity starts. */
   keeper!: Keeper;
+  sites: Site[] = [];
 
   constructor(
     readonly db: Database,
@@ -65,6 +66,11 @@ export class Engagement implements RunContext {
   update(change: Partial<Run>): Promise<void> {
     this.run = { ...this.run, ...change };
     return this.change((run) => Object.assign(run, change));
+  }
+
+  async updateSite(index: number, change: Partial<Site>): Promise<void> {
+    this.sites[index] = { ...(this.sites[index] as Site), ...change };
+    await this.db.sites.update([this.run.id, index], change);
   }
 
   /** For a sentence, which may quote addresses as a page or an error had them. */

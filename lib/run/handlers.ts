@@ -1,3 +1,4 @@
+import { withoutAccount } from '../crawl/connection/accounts';
 import type { Reason } from '../crawl/reasons';
 import { InputError } from '../protocol/input-error';
 import type { Handlers } from '../protocol/messages';
@@ -8,6 +9,7 @@ import type { Ledger } from '../store/ledger';
 import type { Entry, Run } from '../store/records';
 import { createRun, type Versions } from './new-run';
 import { changeRun, getRun, move } from './run-record';
+import { openingUrl } from './start-urls';
 import { hasEnded } from './status';
 import type { Supervisor } from './supervisor';
 
@@ -78,6 +80,11 @@ export function runHandlers(db: Database, supervisor: Supervisor, versions: Vers
     'run.stop': ({ runId }) => supervisor.stop(runId),
     'run.cancel': ({ runId }) => supervisor.cancel(runId),
     'run.delete': ({ runId }) => supervisor.delete(runId),
+
+    async 'run.openingUrl'({ runId }) {
+      const url = await openingUrl(db, await getRun(db, runId));
+      return url && withoutAccount(url);
+    },
 
     async 'run.resume'({ runId, settings, unattended = false, proxyPassword }) {
       await supervisor.settled(runId);

@@ -1,4 +1,5 @@
 import { redactUrl } from '../capture/redact/url';
+import { withoutAccount } from '../crawl/connection/accounts';
 import { parseStartUrl } from '../crawl/identity';
 import { groupSites } from '../crawl/scope';
 import { InputError } from '../protocol/input-error';
@@ -6,8 +7,7 @@ import type { StartRequest } from '../protocol/messages';
 import { parseSettings } from '../settings/parse';
 import type { Database } from '../store/database';
 import { noCounts } from '../store/ledger';
-import type { Run, Site } from '../store/records';
-import { readPrivate } from '../store/run-queries';
+import type { Run, Site, StartUrl } from '../store/records';
 
 export type Versions = Pick<Run, 'draglineVersion' | 'browserVersion'>;
 
@@ -21,6 +21,11 @@ function homesOf({ startUrls }: Site): string[] {
     if (!homes.has(origin)) homes.set(origin, url);
   }
   return [...homes.values()];
+}
+
+function listed(given: string): StartUrl {
+  const url = redactUrl(given);
+  return url === withoutAccount(given) ? { url } : { url, isRedacted: true };
 }
 
 /** Sorts by time, and is short enough to type. */
@@ -57,7 +62,7 @@ export async function createRun(
     upload: request.upload,
     status: 'waiting',
     unattended: request.unattended ?? false,
-    sites: sites.map((site) => ({ ...site, startUrls: homesOf(site).map(redactUrl) })),
+    siteCount: sites.length,
     site: 0,
     counts: noCounts(),
     notices: [],
@@ -66,22 +71,23 @@ export async function createRun(
   };
   const { tabId, proxyPassword } = request;
   const startUrls = sites.map((site) => site.startUrls);
-  const list = { runId: run.id, urls: startUrls.map((ofSite) => ofSite.map(redactUrl)) };
+  const list = { runId: run.id, urls: startUrls.map((ofSite) => ofSite.map(listed)) };
+  const storedSites = sites.map((site, index) => ({
+    ...site,
+    runId: run.id,
+    index,
+    startUrls: homesOf(site).map(redactUrl),
+  }));
   const privateValues = Object.entries({ startUrls, tabId, proxyPassword })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => ({ owner: run.id, name, value }));
-  await db.transaction('rw', db.runs, db.startLists, db.privateValues, () =>
+  await db.transaction('rw', db.runs, db.startLists, db.sites, db.privateValues, () =>
     Promise.all([
       db.runs.add(run),
       db.startLists.add(list),
+      db.sites.bulkAdd(storedSites),
       db.privateValues.bulkAdd(privateValues),
     ]),
   );
   return run;
-}
-
-/** Each site's start URLs as they were given, with any credentials and tokens. */
-export async function usableStartUrls(db: Database, run: Run): Promise<string[][]> {
-  const given = await readPrivate<string[][]>(db, run.id, 'startUrls');
-  return given ?? (await db.startLists.get(run.id))?.urls ?? [];
 }

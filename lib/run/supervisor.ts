@@ -3,7 +3,7 @@ import type { Database } from '../store/database';
 import { deleteContents } from '../store/delete';
 import { Ledger, noCounts } from '../store/ledger';
 import type { Notice, Run } from '../store/records';
-import { privateValuesOf, writeLog } from '../store/run-queries';
+import { privateValuesOf, sitesOf, writeLog } from '../store/run-queries';
 import type { Activity, Ending, RunContext } from './activity';
 import { Engagement } from './engagement';
 import { type Deliver, finishRun } from './finish';
@@ -179,6 +179,7 @@ export class Supervisor {
     await engagement.change((run) => run.status === 'waiting' && move(run, 'starting'));
     const { status } = engagement.run;
     if (!UNDER_WAY.includes(status) && status !== 'stopping') return 'ended';
+    engagement.sites = await sitesOf(this.db, engagement.run.id).toArray();
     engagement.keeper = await this.services.openKeeper(engagement);
     if (status === 'stopping') {
       // A worker that was killed while the run stopped may have left secrets to be swept out.

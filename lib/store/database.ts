@@ -12,6 +12,7 @@ import type {
   Run,
   StartList,
   StoredResponse,
+  StoredSite,
   Workflow,
 } from './records';
 
@@ -19,6 +20,7 @@ export class Database extends Dexie {
   declare workflows: Table<Workflow, string>;
   declare runs: Table<Run, string>;
   declare startLists: Table<StartList, string>;
+  declare sites: Table<StoredSite, [runId: string, index: number]>;
   declare entries: Table<Entry, [runId: string, key: string]>;
   declare captures: EntityTable<Capture, 'id'>;
   declare responses: EntityTable<StoredResponse, 'id'>;
@@ -37,6 +39,7 @@ export class Database extends Dexie {
       workflows: 'id',
       runs: 'id, createdAt, status',
       startLists: 'runId',
+      sites: '[runId+index]',
       entries: '[runId+key], [runId+outcome+order], [runId+reason]',
       captures: '++id, runId, [runId+key]',
       responses: '++id, runId, [runId+url]',

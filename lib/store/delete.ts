@@ -1,7 +1,7 @@
 import { forgetIndexed } from '../library/search/forget';
 import type { Database } from './database';
 import type { Hash } from './records';
-import { bodiesOf, entriesOf, privateValuesOf } from './run-queries';
+import { bodiesOf, entriesOf, privateValuesOf, sitesOf } from './run-queries';
 
 const BODIES_AT_ONCE = 2000;
 
@@ -18,10 +18,11 @@ export function releaseBodies(db: Database, runId: string, hashes: Hash[]): Prom
 export async function deleteContents(db: Database, runId: string): Promise<void> {
   await db.transaction(
     'rw',
-    [db.startLists, db.entries, db.captures, db.responses, db.log, db.privateValues],
+    [db.startLists, db.sites, db.entries, db.captures, db.responses, db.log, db.privateValues],
     () =>
       Promise.all([
         db.startLists.delete(runId),
+        sitesOf(db, runId).delete(),
         entriesOf(db, runId).delete(),
         db.captures.where({ runId }).delete(),
         db.responses.where({ runId }).delete(),

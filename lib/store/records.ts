@@ -61,6 +61,12 @@ export interface Site {
   surveyed?: boolean;
 }
 
+/** A row of its own, so that a commit costs the same however many sites the run has. */
+export interface StoredSite extends Site {
+  runId: string;
+  index: number;
+}
+
 export type Outcome = 'queued' | 'captured' | 'skipped' | 'failed';
 
 /** URLs in scope by outcome; `versions` counts captures, `bytes` their bodies before compression. */
@@ -86,7 +92,7 @@ export interface Run extends RunPlan {
   /** Being cancelled or deleted: what is still to be removed. */
   discarding?: 'contents' | 'record';
   unattended: boolean;
-  sites: Site[];
+  siteCount: number;
   /** Index of the site being captured. */
   site: number;
   counts: Counts;
@@ -98,10 +104,16 @@ export interface Run extends RunPlan {
   browserVersion: string;
 }
 
+export interface StartUrl {
+  url: string;
+  /** It has a stand-in where a secret was, so it cannot be requested. */
+  isRedacted?: boolean;
+}
+
 /** A run's start URLs, redacted, by site. */
 export interface StartList {
   runId: string;
-  urls: string[][];
+  urls: StartUrl[][];
 }
 
 /** One URL of a run: its place in the queue, and then how it ended. */

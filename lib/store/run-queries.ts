@@ -1,6 +1,6 @@
 import { type Collection, Dexie } from 'dexie';
 import type { Database } from './database';
-import type { Entry, Hash, LogLine, PrivateValue } from './records';
+import type { Entry, Hash, LogLine, PrivateValue, StoredSite } from './records';
 
 /** The range of a compound key that starts with `first`. */
 export function startingWith(first: string): [lower: unknown[], upper: unknown[]] {
@@ -12,6 +12,10 @@ export function startingWith(first: string): [lower: unknown[], upper: unknown[]
 
 export function entriesOf(db: Database, runId: string): Collection<Entry, [string, string]> {
   return db.entries.where('[runId+key]').between(...startingWith(runId));
+}
+
+export function sitesOf(db: Database, runId: string): Collection<StoredSite, [string, number]> {
+  return db.sites.where('[runId+index]').between(...startingWith(runId));
 }
 
 /** The bodies that a run has a claim on. */

@@ -37,7 +37,7 @@ async function fillStore() {
       settings: parseSettings(),
       counts,
       notices: [],
-      sites: [],
+      siteCount: 1,
       formats: [],
       createdAt: Date.now(),
     };

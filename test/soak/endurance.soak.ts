@@ -7,13 +7,26 @@ import { serve } from '../fixtures/server';
 import { check } from './support/checks';
 import { readOptions } from './support/options';
 
-const options = readOptions({ modes: ['tabs', 'plain'], tabs: 5000, plain: 50_000 });
+const options = readOptions({
+  modes: ['tabs', 'plain', 'sites'],
+  tabs: 5000,
+  plain: 50_000,
+  sites: 5000,
+  // On a machine that does other work, only CPU time says anything: `--rates cpu`.
+  rates: ['clock', 'cpu'],
+});
 const LEAST_RATE = 0.9;
 /** The queue is held in memory, and garbage is collected when the browser likes. */
 const MOST_MEMORY = 1.25;
 const SAMPLE_MS = 1000;
 const sum = (numbers: number[]) => numbers.reduce((total, it) => total + it, 0);
 const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+const TYPES = ['browser', 'extension', 'renderer'];
+
+function usualMb(samples, type?: string) {
+  const mbOf = (it) => (!type || it.type === type ? it.mb : 0);
+  return Math.round(median(samples.map((processes) => sum(processes.map(mbOf)))));
+}
 
 /** Every page brings about one new link, so that each tenth of the crawl has the same work. */
 function serveSite(pages: number) {
@@ -41,23 +54,24 @@ async function measure(ext, runId: string, pages: number) {
   const tenths = [];
   let last = { at: Date.now(), captured: 0, cpuMs: 0 };
   let memory = [];
-  for (let sampledAt = 0; ; await sleep(100)) {
+  for (let sampledAt = 0; ; await sleep(250)) {
     const { counts, status, endedAt } = await ext.send('run.get', { runId });
     const at = Date.now();
     const isTenth = tenths.length < 10 && counts.captured >= ((tenths.length + 1) * pages) / 10;
     if (isTenth || at - sampledAt > SAMPLE_MS) {
-      const processes = processesOf(pid);
+      const processes = processesOf(pid).map((it) => ({ ...it, mb: memoryOf(it.pid) / 1e6 }));
       for (const { pid, cpuMs } of processes) cpuByProcess.set(pid, cpuMs);
-      memory.push(sum(processes.map(({ pid }) => memoryOf(pid))));
+      memory.push(processes);
       sampledAt = at;
     }
     if (isTenth) {
       const now = { at, captured: counts.captured, cpuMs: sum([...cpuByProcess.values()]) };
       const done = now.captured - last.captured;
       const rate = (done * 1000) / (at - last.at);
-      const tenth = { rate, cpuMs: (now.cpuMs - last.cpuMs) / done, mb: median(memory) / 1e6 };
+      const tenth = { rate, cpuMs: (now.cpuMs - last.cpuMs) / done, mb: usualMb(memory) };
+      const shares = TYPES.map((type) => `${type} ${usualMb(memory, type)}`).join(', ');
       const figures = `${rate.toFixed(1)} pages/s, ${tenth.cpuMs.toFixed(1)} ms of CPU a page`;
-      console.log(`  tenth ${tenths.push(tenth)}: ${figures}, ${Math.round(tenth.mb)} MB`);
+      console.log(`  tenth ${tenths.push(tenth)}: ${figures}, ${tenth.mb} MB (${shares})`);
       [last, memory] = [now, []];
     } else if (endedAt || status === 'paused') return { tenths, counts };
   }
@@ -68,9 +82,14 @@ for (const mode of options.modes) {
   console.log(`${mode}, ${pages} pages`);
   const [site, ext] = await Promise.all([serveSite(pages), launchExtension()]);
   try {
-    const settings = { ...NO_SURVEY, render: mode === 'tabs', depth: 1000, maxPages: 1_000_000 };
-    const request = { urls: [site.url('/section-0/article-0')], settings, unattended: true };
-    const { tenths, counts } = await measure(ext, (await ext.send('run.start', request)).id, pages);
+    const isList = mode === 'sites';
+    const urls = Array.from({ length: isList ? pages : 1 }, (_, n) =>
+      site.url(`/section-0/article-${n}`, `site-${n}.test`),
+    );
+    const limits = { depth: isList ? 0 : 1000, maxPages: 1_000_000 };
+    const settings = { ...NO_SURVEY, ...limits, render: mode === 'tabs' };
+    const { id } = await ext.send('run.start', { urls, settings, unattended: true });
+    const { tenths, counts } = await measure(ext, id, pages);
     check(
       counts.captured === pages && counts.versions === pages,
       'each page is captured once',
@@ -82,7 +101,10 @@ for (const mode of options.modes) {
     console.log(
       `The last tenth has ${percent(rate)} of the second's rate, ${percent(cpu)} of its CPU time and ${percent(memory)} of its memory.`,
     );
-    check(rate >= LEAST_RATE, `the rate stays above ${percent(LEAST_RATE)}`);
+    const rates = { clock: rate, cpu: 1 / cpu };
+    for (const by of options.rates) {
+      check(rates[by] >= LEAST_RATE, `the rate by ${by} stays above ${percent(LEAST_RATE)}`);
+    }
     check(memory <= MOST_MEMORY, `memory stays below ${percent(MOST_MEMORY)}`);
   } finally {
     await Promise.all([ext.close(), site.close()]);

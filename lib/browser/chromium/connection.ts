@@ -36,11 +36,7 @@ export async function openConnection(run: Run, accounts: Accounts): Promise<Conn
   }
 
   try {
-    if (proxy)
-      await setProxy(
-        proxy,
-        run.sites.flatMap(({ startUrls }) => startUrls),
-      );
+    if (proxy) await setProxy(proxy, accounts.startUrls);
     if (userAgent !== undefined) await setWorkerAgent(userAgent);
   } catch (error) {
     await close();

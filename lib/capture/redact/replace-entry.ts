@@ -3,13 +3,15 @@ import type { Database } from '../../store/database';
 import type { Entry } from '../../store/records';
 import { readPrivate } from '../../store/run-queries';
 
-/** A page that is still to be visited must be asked for as it was found. */
+/** A page that is visited, for the first time or again, must be asked for as it was found. */
 async function keptUsable(db: Database, entry: Entry, swept: Entry): Promise<Entry> {
   const { runId, key, url, post } = entry;
   const isSame = swept.key === key && swept.url === url && swept.post === post;
-  if (isSame || entry.outcome === 'captured') return swept;
-  const value = (await readPrivate(db, runId, `target:${key}`)) ?? { url, post };
-  await db.privateValues.put({ owner: runId, name: `target:${swept.key}`, value });
+  if (isSame) return swept;
+  const value = entry.hasPrivateTarget
+    ? await readPrivate(db, runId, `target:${key}`)
+    : { url, post };
+  if (value) await db.privateValues.put({ owner: runId, name: `target:${swept.key}`, value });
   return { ...swept, hasPrivateTarget: true };
 }
 

@@ -1,7 +1,8 @@
 import { forgetIndexed } from '../../library/search/forget';
 import { packBody, readBody, sha256 } from '../../store/bodies';
 import type { Database } from '../../store/database';
-import type { Capture, Hash, StoredResponse } from '../../store/records';
+import type { Capture, Hash, StartUrl, StoredResponse } from '../../store/records';
+import { sitesOf } from '../../store/run-queries';
 import type { Bytes } from '../exchange';
 import { isOpaque } from './body';
 import { byteText, editBytes, editText } from './edits';
@@ -44,13 +45,18 @@ export class Sweep {
   /** The run's entries and its own record. Keys may change, so nothing may be capturing. */
   async addresses(): Promise<void> {
     const { db, runId } = this;
-    const tables = [db.runs, db.startLists, db.entries, db.captures, db.privateValues];
+    const tables = [db.runs, db.startLists, db.sites, db.entries, db.captures, db.privateValues];
     await db.transaction('rw', tables, async () => {
       const run = await db.runs.get(runId);
       const changes = run && this.changesTo(run);
       if (changes) await db.runs.update(runId, changes);
       const list = await db.startLists.get(runId);
-      if (list && this.changesTo(list)) await db.startLists.put(this.copyOf(list));
+      if (list && this.changesTo(list)) {
+        const urls = list.urls.map((ofSite) => ofSite.map((it) => this.sweptStart(it)));
+        await db.startLists.put({ runId, urls });
+      }
+      const sites = (await sitesOf(db, runId).toArray()).filter((it) => this.changesTo(it));
+      await db.sites.bulkPut(sites.map((site) => this.copyOf(site)));
       const entries = db.entries.where('[runId+key]').between([runId, ''], [runId, '\uffff']);
       for (const entry of await entries.filter((it) => !!this.changesTo(it)).toArray()) {
         await replaceEntry(db, entry, { ...entry, ...this.changesTo(entry) });
@@ -61,6 +67,10 @@ export class Sweep {
   /** An entry or a run as `addresses` will leave it, but with the keys that it has now. */
   copyOf<Row extends object>(row: Row): Row {
     return { ...row, ...this.changesTo(row, ['key', 'finalKey']) };
+  }
+
+  private sweptStart(start: StartUrl): StartUrl {
+    return this.changesTo(start) ? { ...this.copyOf(start), isRedacted: true } : start;
   }
 
   private async update(table: string, id: number, changes: object): Promise<void> {

@@ -1,6 +1,6 @@
 import type { OpenConnection } from '../../browser/connection';
 import type { RunContext } from '../../run/activity';
-import { usableStartUrls } from '../../run/new-run';
+import { startUrlsOf } from '../../run/start-urls';
 import { readPrivate } from '../../store/run-queries';
 import { PasswordWall } from './password-wall';
 
@@ -11,7 +11,7 @@ export async function holdConnection(
 ): Promise<() => Promise<void>> {
   const { db, run } = context;
   const connection = await open(run, {
-    startUrls: (await usableStartUrls(db, run)).flat(),
+    startUrls: (await startUrlsOf(db, run.id)).flat().map(({ url }) => url),
     proxyPassword: await readPrivate<string>(db, run.id, 'proxyPassword'),
   });
   context.tabSetups.push((tab) => connection.adopt(tab.id));

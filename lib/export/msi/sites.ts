@@ -1,4 +1,5 @@
 import type { Capture, Entry, StoredResponse } from '../../store/records';
+import { sitesOf as storedSitesOf } from '../../store/run-queries';
 import type { ExportContext } from '../format';
 import { entriesOf, responsesOf, type StoredRows } from '../stored-rows';
 
@@ -29,11 +30,12 @@ async function heldResponses({ db, run, signal }: ExportContext): Promise<Stored
 
 /** The sites of which the export holds something. The store is read once, however many they are. */
 export async function sitesOf(context: ExportContext): Promise<SiteExport[]> {
-  const { run, captures, isWholeRun } = context;
-  const hostOfSite = (site: number) => hostOf(run.sites[site]?.startUrls[0] ?? run.urls[0]);
-  if (run.sites.length < 2) return [{ host: hostOfSite(0), context }];
+  const { db, run, captures, isWholeRun } = context;
+  const stored = await storedSitesOf(db, run.id).toArray();
+  const hostOfSite = (site: number) => hostOf(stored[site]?.startUrls[0] ?? run.urls[0]);
+  if (stored.length < 2) return [{ host: hostOfSite(0), context }];
 
-  const sites = run.sites.map(() => ({ entries: [] as Entry[], captures: [] as Capture[] }));
+  const sites = stored.map(() => ({ entries: [] as Entry[], captures: [] as Capture[] }));
   const siteOfKey = new Map<string, number>();
   for await (const entry of entriesOf(context)) {
     sites[entry.site]?.entries.push(entry);

@@ -13,7 +13,7 @@ export async function seedRun(extension: Extension, { pages = 1, files = 0, file
     settings: parseSettings(),
     formats: [],
     status: 'complete',
-    sites: [],
+    siteCount: 1,
     counts: { queued: 0, captured: pages, skipped: 0, failed: 0, versions: pages, bytes: 0 },
     notices: [],
     createdAt: Date.now(),

@@ -124,6 +124,13 @@ describe('a list', () => {
     expect(JSON.stringify(run).length).toBeLessThan(10_000);
   });
 
+  test('of many sites stays out of that record too', async () => {
+    const urls = Array.from({ length: 1000 }, (_, index) => `http://s${index}.test/`);
+    const { run } = await createEngine((path) => path).crawl({ maxPages: 5 }, urls);
+    expect(run).toMatchObject({ siteCount: 1000, counts: { captured: 5, queued: 995 } });
+    expect(JSON.stringify(run).length).toBeLessThan(10_000);
+  });
+
   test('of sites that all lead elsewhere shows a bounded number of hints', async () => {
     const urls = Array.from({ length: 30 }, (_, index) => `http://s${index}.test/`);
     const engine = createEngine((path) => (path.includes('//s') ? redirect(`${HOME}/`) : 'Page'));

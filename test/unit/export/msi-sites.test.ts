@@ -18,7 +18,10 @@ function extract(bytes) {
 const fileEnding = (files, ending) => [...files].find(([path]) => path.endsWith(ending))?.[1];
 
 async function runOfSites(startUrls) {
-  const store = await storedRun({ sites: startUrls.map((url) => ({ startUrls: [url] })) });
+  const store = await storedRun();
+  await store.db.sites.bulkAdd(
+    startUrls.map((url, index) => ({ runId: 'run', index, startUrls: [url] })),
+  );
   const add = async (site, url, html) => {
     const capture = await store.page(url, html);
     await store.entry(url, { site, outcome: 'captured' });

@@ -30,7 +30,7 @@ export async function storedRun(more = {}) {
     folder: '',
     status: 'complete',
     unattended: true,
-    sites: [],
+    siteCount: 1,
     site: 0,
     counts: { queued: 0, captured: 0, skipped: 0, failed: 0, versions: 0, bytes: 0 },
     notices: [],
