@@ -105,14 +105,17 @@ function schemeFor(address: string): string {
   return /^[^.]*$|^[\d.]+$|\.(?:localhost|local|test)$/.test(hostname) ? 'http' : 'https';
 }
 
+/** A host with its port, and an account with its password, also begin with a word and a colon. */
+const SCHEME = /^(?:https?:|mailto:|[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$)|[^/\s]*@))/i;
+
 /** A URL as a person typed it, with or without its scheme. */
 export function parseStartUrl(text: string): string {
   const given = text.trim();
-  const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(given);
+  const hasScheme = SCHEME.test(given);
   const url = normalizeUrl(hasScheme ? given : `${schemeFor(given)}://${given}`);
   const hostname = url ? new URL(url).hostname : '';
   const isHost = /^(?:\[.+\]|\w[\w-]*(?:\.[\w-]+)*\.?)$/.test(hostname);
   if (url && isHost && (hasScheme || !/^[/\\](?!\/)/.test(given))) return url;
-  const shown = JSON.stringify(given.replace(/[^/\s:]*:[^/\s]*@/, ''));
+  const shown = JSON.stringify(given.replace(/^(\w+:\/\/|mailto:)?.*@/s, '$1…@'));
   throw new InputError(`${shown} is not a web address. Give one such as https://example.com/.`);
 }

@@ -102,6 +102,8 @@ test.each([
   [' example.com/a#/b ', 'https://example.com/a#/b'],
   ['intranet', 'http://intranet/'],
   ['localhost:8080/x', 'http://localhost:8080/x'],
+  ['ada:1234@staging.example/a', 'https://ada:1234@staging.example/a'],
+  ['ada:secret@intranet:8080', 'http://ada:secret@intranet:8080/'],
   ['10.0.0.1', 'http://10.0.0.1/'],
   ['[::1]:8443', 'https://[::1]:8443/'],
   ['bücher.example', 'https://xn--bcher-kva.example/'],
@@ -111,3 +113,11 @@ test.each(['', 'two words', 'ftp://a.test/', 'javascript:alert(1)', '/home/me', 
   '%j is refused as a start URL',
   (given) => expect(() => parseStartUrl(given)).toThrow(InputError),
 );
+
+test.each([
+  ['mailto:ada@a.test', 'mailto:…@a.test'],
+  ['ftp://ada:secret@a.test', 'ftp://…@a.test'],
+  ['ada:sec/ret@a.test', '…@a.test'],
+])('%j is refused without showing its account', (given, shown) => {
+  expect(() => parseStartUrl(given)).toThrow(`"${shown}" is not a web address`);
+});
