@@ -1,7 +1,7 @@
 import type { Bytes } from '../capture/exchange';
 import type { Settings } from '../settings/table';
 import type { Database } from '../store/database';
-import type { Capture, Entry, Run } from '../store/records';
+import type { Capture, Entry, Run, StartUrl } from '../store/records';
 
 /** A file that is being written. It counts as the export's only once it is closed. */
 export interface FileSink {
@@ -10,7 +10,7 @@ export interface FileSink {
   close(): Promise<void>;
 }
 
-export type RowFilter = <Row extends Entry | Run>(row: Row) => Row;
+export type RowFilter = <Row extends Entry | Run | StartUrl>(row: Row) => Row;
 
 /** What to export, and where its files go. */
 export interface ExportContext {

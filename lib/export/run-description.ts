@@ -1,5 +1,4 @@
 import type { Bytes } from '../capture/exchange';
-import { redactUrl } from '../capture/redact/url';
 import type { RunStatus } from '../run/status';
 import type { Run } from '../store/records';
 import { ByteList } from './byte-list';
@@ -15,8 +14,14 @@ export function statusOf({ status, stopRequested }: Run): RunStatus {
   return stopRequested ? 'stopped' : 'complete';
 }
 
+/** The run's own record has only the start of a long list. */
+async function listedUrls({ db, run, redacted }: ExportContext): Promise<string[]> {
+  const sites = (await db.startLists.get(run.id))?.urls ?? [];
+  return sites.flat().map((start) => redacted(start).url);
+}
+
 /** What run.json says. Each field is named, so that nothing private can slip in with a new one. */
-export function describeRun(context: ExportContext, problems: string[]): Record<string, unknown> {
+export async function describeRun(context: ExportContext, problems: string[]): Promise<object> {
   const { run, layout, isWholeRun, captures } = context;
   const now = Date.now();
   const status = statusOf(run);
@@ -28,8 +33,7 @@ export function describeRun(context: ExportContext, problems: string[]): Record<
     name: run.name,
     status,
     manual: run.manual,
-    urls: run.urls.map((url) => redactUrl(url)),
-    urlCount: run.urlCount,
+    urls: await listedUrls(context),
     settings: { ...run.settings, layout },
     createdAt: isoOf(run.createdAt),
     startedAt: isoOf(run.startedAt),

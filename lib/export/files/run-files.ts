@@ -70,7 +70,7 @@ class Listing {
         this.#list(lineOfEntry(entry), entry.key);
     }
 
-    const description = JSON.stringify(describeRun(context, this.#problems), null, 2);
+    const description = JSON.stringify(await describeRun(context, this.#problems), null, 2);
     const texts = {
       'index.html': this.#contents.finish(context, this.#problems),
       'pages.jsonl': this.#lines.take(),

@@ -40,6 +40,7 @@ export async function storedRun(more = {}) {
     ...more,
   };
   await db.runs.add(run);
+  await db.startLists.add({ runId: run.id, urls: [run.urls.map((url) => ({ url }))] });
   const absolute = (path) => new URL(path, 'http://site.test/').href;
   let captureId = 0;
   let seconds = 0;

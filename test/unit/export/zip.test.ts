@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { urlKey } from '../../../lib/crawl/identity';
 import { writeZip } from '../../../lib/export/zip/write-zip';
+import { createRun } from '../../../lib/run/new-run';
 import { jsonLines, readZip } from '../../fixtures/read-zip';
 import { storedRun, TIME } from './stored-run';
 
@@ -22,7 +23,7 @@ async function zipOf(store, options) {
 
 describe('a ZIP export', () => {
   it('lists each version and each missed URL in scope, with checksums of every file', async () => {
-    const store = await storedRun({ urls: ['http://me:hunter2secret@site.test/'] });
+    const store = await storedRun();
     await store.page('/', '<p>One', { title: 'Home' });
     const screenshot = (await store.body('png', 'image/png')).body;
     await store.page('/', '<p>Two', { version: 2, difference: 50, screenshot, note: 'Look' });
@@ -60,7 +61,14 @@ describe('a ZIP export', () => {
       draglineVersion: '1.2.3',
       settings: { depth: 25, layout: 'offline' },
     });
-    expect(text('run.json')).not.toContain('hunter2secret');
+  });
+
+  it('names every start URL of a long list, without its account', async () => {
+    const store = await storedRun();
+    const urls = Array.from({ length: 300 }, (_, page) => `http://site${page % 2}.test/${page}`);
+    const given = urls.map((url) => url.replace('//', '//me:hunter2secret@'));
+    const { text } = await zipOf(store, { run: await createRun(store.db, { urls: given }, {}) });
+    expect(JSON.parse(text('run.json')).urls.sort()).toEqual(urls.sort());
   });
 
   it('links pages through their identity and their redirects', async () => {
