@@ -14,6 +14,8 @@ import { watchMemory } from './peers/peak-memory';
 const { values: options } = parseArgs({
   options: {
     site: { type: 'string', default: '/usr/share/doc/python3.11/html' },
+    /** Crawls the site in tabs, so that a WACZ holds each page's snapshot beside its response. */
+    render: { type: 'boolean', default: false },
     /** Generated files instead of the site: 5 GB in 200,000 unless told. Takes 16 GB of disk. */
     large: { type: 'boolean', default: false },
     files: { type: 'string', default: '200000' },
@@ -29,7 +31,7 @@ const profile = options.profile ?? mkdtempSync(join(tmpdir(), 'dragline-bench-')
 async function fillStore(extension) {
   if (options.large) return seedRun(extension, { files, fileBytes: FILE_BYTES });
   const server = await serveFolder(options.site);
-  const { run } = await extension.crawl(server.url(), { render: false });
+  const { run } = await extension.crawl(server.url(), { render: options.render });
   await server.close();
   return run.id;
 }

@@ -25,6 +25,7 @@ export function readServedPage(
   });
   const page = new ParsedPage(url, charset);
   const snapshot = snapshotFromHtml(legacyHookDecode(body, charset), url, page, charset);
+  snapshot.asServed = true;
   const { title = '', asksForSignIn, isShell: needsRendering } = page;
   return { url, title, snapshot, links: page.links(), secrets: [], asksForSignIn, needsRendering };
 }

@@ -24,8 +24,8 @@ export interface ArchivedPage {
 
 /** Writes what the browser showed as `resource` records, beside what the server sent. */
 export class SnapshotRecords {
-  /** When each document was first answered, by URL. */
-  readonly #served = new Map<string, number>();
+  /** When each document was first answered, and to which capture, by URL. */
+  readonly #served = new Map<string, Pick<StoredResponse, 'startedAt' | 'captureId'>>();
   /** The captures that show the answer to a form, which replay cannot ask for by URL. */
   readonly #posted = new Set<number>();
   readonly #parts = new Set<string>();
@@ -38,7 +38,7 @@ export class SnapshotRecords {
   /** Must be told each response that the export holds, before the first call of `of`. */
   noteResponse({ url, method, status, kind, gap, startedAt, captureId }: StoredResponse): void {
     if (!this.#pageUrls.has(url) || gap || (status >= 300 && status < 400)) return;
-    if (method === 'GET' && !this.#served.has(url)) this.#served.set(url, startedAt);
+    if (method === 'GET' && !this.#served.has(url)) this.#served.set(url, { startedAt, captureId });
     else if (method === 'POST' && kind === 'document') this.#posted.add(captureId);
   }
 
@@ -51,11 +51,11 @@ export class SnapshotRecords {
       const payload = await payloadOf(bytes, !type.startsWith('image/'));
       members.push(await resourceRecord({ url, time, type }, payload));
     };
-    const servedAt = version === 1 && !this.#posted.has(id) ? this.#served.get(address) : undefined;
+    const served = version === 1 && !this.#posted.has(id) ? this.#served.get(address) : undefined;
     // Replay drops a fragment, which here may be a route.
     const named = url.replace('#', '%23');
     const urn = `urn:dragline:snapshot:${id}:${named}`;
-    const shown = servedAt ? { url, time: servedAt } : { url: urn, time };
+    const shown = served ? { url, time: served.startedAt } : { url: urn, time };
 
     if (capture.screenshot) {
       await readBody(db, capture.screenshot).then(
@@ -64,11 +64,15 @@ export class SnapshotRecords {
       );
     }
     if (kind === 'file') {
-      if (!servedAt) await add(urn, mimeType, await unpackBody(body));
+      if (!served) await add(urn, mimeType, await unpackBody(body));
       return { page: { capture, ...shown }, members };
     }
 
     const snapshot = parseSnapshot(await unpackBody(body));
+    // Its response says all that such a snapshot would.
+    if (snapshot.asServed && served?.captureId === id) {
+      return { page: { capture, ...shown, snapshot }, members };
+    }
     const seen = responsesSeenBy(db, capture);
     // An unreadable body was reported when its own record was due.
     const read = (url: string) => seen(url).catch(() => undefined);

@@ -47,4 +47,6 @@ export interface Snapshot {
   /** The top document first, then its frames. */
   documents: DocumentSnapshot[];
   assets: Asset[];
+  /** It was read from the server's HTML, and no browser rendered it. */
+  asServed?: true;
 }

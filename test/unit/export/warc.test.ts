@@ -3,6 +3,7 @@ import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { CDXIndexer, WARCParser } from 'warcio';
+import { readServedPage } from '../../../lib/crawl/fetch/served-page';
 import { gzipAround, gzipStored } from '../../../lib/export/warc/gzip-member';
 import { SortedLines } from '../../../lib/export/warc/sorted-lines';
 import { writeWacz } from '../../../lib/export/warc/write-wacz';
@@ -73,6 +74,23 @@ describe('WARC', () => {
     await store.response('/icons.svg', 'image/svg+xml', '<svg><circle id="dot" r="77"/></svg>');
     const records = await recordsOf((await store.write(writeWarc)).file);
     expect(records.find(({ url }) => url?.startsWith('urn:dragline')).text).toContain('r="77"');
+  });
+
+  it('holds a page that was not rendered once, as its response', async () => {
+    const store = await storedRun();
+    for (const path of ['/answered', '/unanswered']) {
+      const body = Buffer.from('<p>Text');
+      const { snapshot } = readServedPage({ body, headers: [] }, `http://site.test${path}`);
+      await store.page(path, snapshot);
+      if (path === '/answered') await store.response(path, 'text/html', body);
+    }
+    const records = await recordsOf((await store.write(writeWarc)).file);
+    expect(records.slice(1).map(({ type, url }) => `${type} ${url}`)).toEqual([
+      'response http://site.test/answered',
+      'request http://site.test/answered',
+      'resource urn:dragline:snapshot:2:http://site.test/unanswered',
+      'resource http://site.test/unanswered',
+    ]);
   });
 
   it('describes the body that it holds, whatever the headers were', async () => {
