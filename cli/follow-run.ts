@@ -1,15 +1,15 @@
 import { canMove, hasEnded, STATUS_LABELS } from '../lib/run/status';
 import type { Run } from '../lib/store/records';
+import { formatSize } from '../lib/text/amounts';
 import type { Bridge } from './bridge';
 import { Failure } from './failure';
 import { poll } from './poll';
 import type { Terminal } from './terminal/terminal';
-import { size } from './terminal/text';
 
 function showProgress(terminal: Terminal, { status, counts, settings }: Run, rate: number): void {
   const { captured, queued, failed, bytes } = counts;
   const expected = Math.min(captured + queued, settings.maxPages);
-  const parts = [`${captured} of ${expected} captured`, `${rate.toFixed(1)}/s`, size(bytes)];
+  const parts = [`${captured} of ${expected} captured`, `${rate.toFixed(1)}/s`, formatSize(bytes)];
   if (failed) parts.push(`${failed} failed`);
   terminal.progress(captured, expected, `${STATUS_LABELS[status]}: ${parts.join(', ')}`);
 }

@@ -1,36 +1,10 @@
 import { readableUrl } from '../lib/library/readable-url';
 
-// The screens are in English, so their numbers and phrases are too. Dates follow the user's locale.
-const COUNT = new Intl.NumberFormat('en');
+// The screens are in English, so their phrases are too. Dates follow the user's locale.
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
 const RELATIVE = new Intl.RelativeTimeFormat('en');
-const SIZE_UNITS = ['B', 'KB', 'MB', 'GB', 'TB'];
 const MINUTE = 60_000;
-
-export function formatCount(count: number): string {
-  return COUNT.format(count);
-}
-
-/** "1 page", "1,200 pages". */
-export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${formatCount(count)} ${count === 1 ? one : many}`;
-}
-
-export function formatSize(bytes: number): string {
-  let size = bytes;
-  let unit = 0;
-  for (; size >= 999.5 && unit < SIZE_UNITS.length - 1; unit++) size /= 1000;
-  return `${size.toFixed(unit > 0 && size < 9.95 ? 1 : 0)} ${SIZE_UNITS[unit]}`;
-}
-
-export function formatDuration(milliseconds: number): string {
-  const seconds = Math.max(0, Math.round(milliseconds / 1000));
-  const minutes = Math.floor(seconds / 60);
-  if (minutes === 0) return `${seconds} s`;
-  if (minutes < 60) return `${minutes} min ${seconds % 60} s`;
-  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
-}
 
 /** Date and time of day. */
 export function formatTime(at: number): string {

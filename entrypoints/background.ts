@@ -6,7 +6,7 @@ import { closeLeftoverTabs } from '../lib/browser/tab-group';
 import { versions } from '../lib/browser/versions';
 import { exportHandlers } from '../lib/export/jobs';
 import { uploadHandlers } from '../lib/export/upload/handlers';
-import { libraryHandlers } from '../lib/library/commands';
+import { libraryHandlers } from '../lib/library/handlers';
 import { BUILD_STAMP } from '../lib/protocol/build-stamp';
 import { serve } from '../lib/protocol/transport';
 import { recordHandlers } from '../lib/record/handlers';

@@ -1,12 +1,9 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
-import { FORMATS } from '../../lib/export/catalog';
+import { FORMATS, RUN_FORMATS } from '../../lib/export/catalog';
 import { InputError } from '../../lib/protocol/input-error';
 import type { ExportFormat } from '../../lib/store/records';
 import { fileProblem } from '../failure';
-
-/** The formats that hold a whole run. */
-const RUN_FORMATS = (Object.keys(FORMATS) as ExportFormat[]).filter((format) => format !== 'html');
 
 export const ENDING_LIST = RUN_FORMATS.map((format) => FORMATS[format].ending).join(', ');
 

@@ -3,9 +3,9 @@ import { explain } from '../../lib/crawl/reasons';
 import { STATUS_LABELS } from '../../lib/run/status';
 import { flagOf } from '../../lib/settings/table';
 import type { Run } from '../../lib/store/records';
+import { formatDuration, formatSize, plural } from '../../lib/text/amounts';
 import type { SavedFile } from '../output/save-export';
 import { isUnfinished } from '../pick-run';
-import { counted, duration, size } from './text';
 
 export interface Report {
   run: Run;
@@ -35,7 +35,7 @@ function reasonLines(tally: ReasonTally): string[] {
 
 export function fileLines(files: SavedFile[]): string[] {
   return files.flatMap((file) => [
-    `Wrote ${file.path} (${size(file.size)})`,
+    `Wrote ${file.path} (${formatSize(file.size)})`,
     ...file.problems.map((problem) => `  ${problem}`),
   ]);
 }
@@ -43,11 +43,11 @@ export function fileLines(files: SavedFile[]): string[] {
 export function summaryLines({ run, reasons, files, elapsedMs }: Report): string[] {
   const { captured, queued, bytes } = run.counts;
   return [
-    `${STATUS_LABELS[run.status]}: ${counted(captured, 'page')} captured (${size(bytes)}) in ${duration(elapsedMs)}. Run ${run.id}.`,
+    `${STATUS_LABELS[run.status]}: ${plural(captured, 'page')} captured (${formatSize(bytes)}) in ${formatDuration(elapsedMs)}. Run ${run.id}.`,
     ...reasons.flatMap(reasonLines),
     ...run.notices.map((notice) => notice.text),
     ...(isUnfinished(run)
-      ? [`${counted(queued, 'URL')} still queued. To go on: ${resumeCommand(run)}`]
+      ? [`${plural(queued, 'URL')} still queued. To go on: ${resumeCommand(run)}`]
       : []),
     ...fileLines(files),
   ];

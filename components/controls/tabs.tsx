@@ -1,6 +1,6 @@
 import type { ComponentChildren, TargetedKeyboardEvent, VNode } from 'preact';
 import { useId } from 'preact/hooks';
-import { formatCount } from '../format';
+import { formatCount } from '../../lib/text/amounts';
 import { moveFocusByArrow } from './arrow-keys';
 
 interface TabsProps<Id extends string> {

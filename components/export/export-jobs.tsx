@@ -3,12 +3,12 @@ import type { VNode } from 'preact';
 import browser from 'webextension-polyfill';
 import { send } from '../../lib/protocol/transport';
 import type { ExportJob } from '../../lib/store/records';
+import { formatSize } from '../../lib/text/amounts';
 import { readDraft } from '../../lib/workflow/store';
 import { Banner, ErrorBanner } from '../controls/banner';
 import { Button } from '../controls/button';
 import { Progress } from '../controls/progress';
 import { db } from '../database';
-import { formatSize } from '../format';
 import { useAction } from '../use-action';
 import { useLive } from '../use-live';
 

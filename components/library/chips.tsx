@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { formatCount } from '../format';
+import { formatCount } from '../../lib/text/amounts';
 
 interface ChipsProps<Id extends string> {
   label: string;

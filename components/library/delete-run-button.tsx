@@ -2,9 +2,9 @@ import { Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { send } from '../../lib/protocol/transport';
 import type { Run } from '../../lib/store/records';
+import { plural } from '../../lib/text/amounts';
 import { Button } from '../controls/button';
 import { confirm } from '../controls/confirm';
-import { plural } from '../format';
 import type { Action } from '../use-action';
 import { runLabel } from './use-runs';
 

@@ -1,10 +1,11 @@
 import { Archive, GitCompareArrows } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Run } from '../../lib/store/records';
+import { formatCount, formatSize, plural } from '../../lib/text/amounts';
 import { EmptyState } from '../controls/empty-state';
 import { StatusPill } from '../controls/status-pill';
 import { VirtualList } from '../controls/virtual-list';
-import { formatAgo, formatCount, formatSize, formatTime, formatUrl, plural } from '../format';
+import { formatAgo, formatTime, formatUrl } from '../format';
 import { Heading } from './heading';
 import { linkTo } from './route';
 import { useRuns } from './use-runs';

@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { RUN_FORMATS } from '../../lib/export/catalog';
 import { send } from '../../lib/protocol/transport';
 import type { UploadTarget } from '../../lib/store/records';
-import { problemWithFolder, RUN_FORMATS } from '../../lib/workflow/plan';
+import { problemWithFolder } from '../../lib/workflow/plan';
 import { Banner, ErrorBanner } from '../controls/banner';
 import { Button } from '../controls/button';
 import { Checkbox, TextField } from '../controls/field';

@@ -1,10 +1,11 @@
 import { Camera } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Run } from '../../lib/store/records';
+import { formatCount } from '../../lib/text/amounts';
 import { EmptyState } from '../controls/empty-state';
 import { VirtualList } from '../controls/virtual-list';
 import { db } from '../database';
-import { formatCount, formatUrl } from '../format';
+import { formatUrl } from '../format';
 import { useLive } from '../use-live';
 import { LIVE_ROWS } from './queries';
 

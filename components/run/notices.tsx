@@ -5,11 +5,11 @@ import { canMove } from '../../lib/run/status';
 import { problemWith } from '../../lib/settings/parse';
 import { SETTINGS } from '../../lib/settings/table';
 import type { Notice, Run } from '../../lib/store/records';
+import { formatCount } from '../../lib/text/amounts';
 import { showTab } from '../browser-tabs';
 import { Banner } from '../controls/banner';
 import { Button } from '../controls/button';
 import type { Tone } from '../controls/tone';
-import { formatCount } from '../format';
 import { type Action, useAction } from '../use-action';
 import { resume } from './resume';
 

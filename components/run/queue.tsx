@@ -1,9 +1,10 @@
 import { ListChecks } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Run } from '../../lib/store/records';
+import { formatCount } from '../../lib/text/amounts';
 import { EmptyState } from '../controls/empty-state';
 import { VirtualList } from '../controls/virtual-list';
-import { formatCount, formatUrl } from '../format';
+import { formatUrl } from '../format';
 import { useLive } from '../use-live';
 import { LIVE_ROWS, queuedEntries } from './queries';
 

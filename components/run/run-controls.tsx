@@ -3,10 +3,10 @@ import type { VNode } from 'preact';
 import { send } from '../../lib/protocol/transport';
 import { canMove, hasEnded } from '../../lib/run/status';
 import type { Run } from '../../lib/store/records';
+import { plural } from '../../lib/text/amounts';
 import { ErrorBanner } from '../controls/banner';
 import { Button } from '../controls/button';
 import { confirm } from '../controls/confirm';
-import { plural } from '../format';
 import { useAction } from '../use-action';
 import { resume } from './resume';
 

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Run } from '../../lib/store/records';
+import { formatCount, formatDuration, formatSize, plural } from '../../lib/text/amounts';
 import { Progress } from '../controls/progress';
-import { formatCount, formatDuration, formatSize, plural } from '../format';
 import { useRate } from './use-rate';
 
 function formatRate(rate: number | undefined): string {

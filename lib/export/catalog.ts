@@ -9,3 +9,8 @@ export const FORMATS = {
   csv: { label: 'CSV', ending: '.csv' },
   html: { label: 'Single HTML file', ending: '.html' },
 } as const satisfies Record<ExportFormat, { label: string; ending: string }>;
+
+/** The formats that hold a whole run. */
+export const RUN_FORMATS = (Object.keys(FORMATS) as ExportFormat[]).filter(
+  (format) => format !== 'html',
+);

@@ -12,7 +12,7 @@ import { renderAsset, rewriteStylesheet } from './offline/stylesheet';
 import { dataUrl, type Locate, splitFragment } from './offline/targets';
 
 /** One file has to repeat a resource at each use. Past this, browsers struggle to open it. */
-export const LARGEST_SINGLE_FILE = 256 * 1024 * 1024;
+const LARGEST_SINGLE_FILE = 256 * 1024 * 1024;
 /** A sheet whose copies would take more than this is cut down to the rules that the page uses. */
 const LARGEST_REPEATED_SHEET = 1024 * 1024;
 

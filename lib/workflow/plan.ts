@@ -1,13 +1,11 @@
 import * as v from 'valibot';
 import { parseStartUrl } from '../crawl/identity';
+import { RUN_FORMATS } from '../export/catalog';
 import { parseUploadTarget } from '../export/upload/target';
 import { InputError } from '../protocol/input-error';
 import { parseSettings } from '../settings/parse';
 import { SETTING_NAMES, SETTINGS, type SettingName } from '../settings/table';
 import type { RunPlan } from '../store/records';
-
-/** The formats that hold a whole run. */
-export const RUN_FORMATS = ['zip', 'wacz', 'warc', 'msi', 'csv'] as const;
 
 /** Settings that may be wrong, as while they are typed. One that is left out has its default. */
 export type DraftSettings = Partial<Record<SettingName, unknown>>;

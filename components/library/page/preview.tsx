@@ -4,10 +4,10 @@ import { singleFileHtml } from '../../../lib/export/html';
 import { splitFragment } from '../../../lib/export/offline/targets';
 import { captureText, hasText, TEXT_FILE_BYTES } from '../../../lib/library/capture-text';
 import type { Capture } from '../../../lib/store/records';
+import { formatSize, plural } from '../../../lib/text/amounts';
 import { Banner, ErrorBanner } from '../../controls/banner';
 import { EmptyState } from '../../controls/empty-state';
 import { db } from '../../database';
-import { formatSize, plural } from '../../format';
 import { useBlobUrl, useLoaded } from '../use-loaded';
 import { StoredImage } from './stored-image';
 

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { Capture } from '../../../lib/store/records';
+import { formatCount } from '../../../lib/text/amounts';
 import { VirtualList } from '../../controls/virtual-list';
-import { formatClock, formatCount, formatTime } from '../../format';
+import { formatClock, formatTime } from '../../format';
 import { formatPercent } from '../percent';
 import { linkToPage, route } from '../route';
 import { useRuns } from '../use-runs';

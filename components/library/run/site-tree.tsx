@@ -8,9 +8,9 @@ import {
   type TreeNode,
   visibleNodes,
 } from '../../../lib/library/site-tree';
+import { formatCount } from '../../../lib/text/amounts';
 import { Button } from '../../controls/button';
 import { VirtualList } from '../../controls/virtual-list';
-import { formatCount } from '../../format';
 import { linkToPage } from '../route';
 import { EntryButton } from './entry-button';
 import type { RowsProps } from './entry-list';

@@ -2,7 +2,7 @@ import type { Bytes } from '../../capture/exchange';
 import { InstallerPackage } from './package';
 
 /** A package is built in memory, and its cabinet holds at most 65,535 files. */
-export const PACKAGE_LIMITS = { files: 30_000, bytes: 100_000_000 };
+const PACKAGE_LIMITS = { files: 30_000, bytes: 100_000_000 };
 
 export interface Part {
   bytes: Bytes;

@@ -5,7 +5,7 @@ import type { UploadKeys, UploadTarget } from '../../store/records';
 import { Refusal, refusalIn } from './refusal';
 
 /** The pause before each further try: half a minute in all, enough for a VPN to reconnect. */
-export const RETRY_PAUSES_MS = [250, 1000, 2000, 4000, 8000, 16_000];
+const RETRY_PAUSES_MS = [250, 1000, 2000, 4000, 8000, 16_000];
 /** `fetch` tells nothing of an upload's progress, so a stall shows only as a part that takes long. */
 const REQUEST_TIMEOUT_MS = 10 * 60_000;
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Terminal } from '../../../cli/terminal/terminal';
-import { duration, plain, plainJson, size } from '../../../cli/terminal/text';
+import { plain, plainJson } from '../../../cli/terminal/text';
 
 const hostileText = fc.string({
   unit: fc.oneof(
@@ -64,9 +64,4 @@ test('--quiet leaves only what needs the user, and --json only the data', () => 
   terminal.alert('alert');
   terminal.summary({ pages: 1 }, ['line']);
   expect(written).toEqual({ stderr: 'alert\n', stdout: '{"pages":1}\n' });
-});
-
-test('sizes and times are short', () => {
-  expect([0, 999, 1500, 5e9].map(size)).toEqual(['0 B', '999 B', '1.5 kB', '5.0 GB']);
-  expect([1240, 61_000, 3_720_000].map(duration)).toEqual(['1.2 s', '1 min 1 s', '1 h 2 min']);
 });

@@ -1,11 +1,6 @@
 import { expect, test } from 'vitest';
-import {
-  formatAgo,
-  formatDuration,
-  formatSize,
-  formatUrl,
-  plural,
-} from '../../../components/format';
+import { formatAgo, formatUrl } from '../../../components/format';
+import { formatDuration, formatSize, plural } from '../../../lib/text/amounts';
 
 test('sizes never show a thousand of a unit', () => {
   expect([0, 999, 1000, 9949, 9950, 999_499, 999_500, 5e9].map(formatSize)).toEqual([

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { RUN_FORMATS } from '../../../lib/export/catalog';
 import { InputError } from '../../../lib/protocol/input-error';
 import { parseSettings } from '../../../lib/settings/parse';
 import { parseWorkflowFile, readWorkflowFile, workflowFileText } from '../../../lib/workflow/file';
-import { parsePlan, RUN_FORMATS } from '../../../lib/workflow/plan';
+import { parsePlan } from '../../../lib/workflow/plan';
 
 const file = (fields) => JSON.stringify({ urls: ['https://app.example/'], ...fields });
 
