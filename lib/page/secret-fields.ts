@@ -1,9 +1,9 @@
-import { secrecyOf } from '../capture/redact/names';
 import {
   isCardNumber,
   isDistinctive,
   isFormSecret,
-  isServedSecret,
+  isSecretUnder,
+  NAMING_ATTRIBUTES,
 } from '../capture/redact/values';
 
 const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/i;
@@ -33,11 +33,9 @@ function holdsPassword({ name, id, value, type }: Field): boolean {
 
 function isNamedSecret(field: Field): boolean {
   // `labels` walks the whole document, so it is asked of filled fields only.
-  const names = ['name', 'id', 'aria-label', 'placeholder'].map((it) => field.getAttribute(it));
+  const names = NAMING_ATTRIBUTES.map((it) => field.getAttribute(it));
   if (field.value) names.push(field.labels?.[0]?.textContent ?? null);
-  return names.some(
-    (name) => name && (secrecyOf(name) === 'password' || isServedSecret(name, field.value)),
-  );
+  return names.some((name) => name && isSecretUnder(name, field.value));
 }
 
 function isMasked(field: Field): boolean {

@@ -50,6 +50,12 @@ describe('URLs', () => {
     '/f?X-Amz-Signature=$',
     '/?user%5Bpassword%5D=$',
     '/?next=%2Fhome%3Ftoken%3D$%26x%3D1',
+    '/reset/$',
+    '/accounts/reset/MTI/$/?lang=en',
+    '/#/resetPassword/$',
+    '/verify-email/$',
+    '/en/account/confirm/$',
+    '/login?next=%2Finvite%2F$',
   ])('%s loses its secret and nothing else', (path) => {
     const url = (value: string) => `http://app.test${path.replace('$', value)}`;
     expect(redactUrl(url(TOKEN))).toBe(url(standInFor(TOKEN)));
@@ -59,6 +65,11 @@ describe('URLs', () => {
   test.each([
     `/?pageToken=${TOKEN}&cursor=${TOKEN}&next_token=${TOKEN}&id=${TOKEN}`,
     '/?token=abc&code=US&key=name&state=open&session=2024&author=somebody1',
+    `/orders/confirm/${TOKEN}`,
+    `/presets/${TOKEN}`,
+    `/settings/tokens/${TOKEN}`,
+    `/reset/${TOKEN}.css`,
+    '/reset/how-to-choose-a-password-in-2024',
     '/wiki/@team/a%2520b?q=password&q=1+2&compass=north',
   ])('%s is left alone', (path) => {
     expect(redactUrl(`http://app.test${path}`)).toBe(`http://app.test${path}`);
@@ -165,6 +176,10 @@ describe('responses', () => {
     "<meta content='$' name='csrf-token'>",
     '<a href="/x?a=1&amp;sectok=$&amp;b=2">x</a>',
     '<body data-csrf="$">',
+    '<a href="https://app.test/password/reset/$">x</a>',
+    '<script>next = "\\/invite\\/$"</script>',
+    '<textarea name="api_key">\n$\n</textarea>',
+    '<TEXTAREA rows=2 aria-label="Access token">$</TEXTAREA>',
     '<script>window.app = {csrfToken: "$"}</script>',
   ])('%s loses its token, served or rendered', async (html) => {
     const [before = '', after] = [TOKEN, standInFor(TOKEN)].map((it) => html.replace('$', it));
@@ -175,6 +190,32 @@ describe('responses', () => {
   });
 
   test.each([
+    ['?callback=jQuery3_1', 'jQuery3_1({"access_token":"$"});'],
+    ['', `/**/ typeof cb === 'function' && cb({ "user": {"csrfToken": "$"} });`],
+    ['', 'app.sessions([{"link":"https:\\/\\/app.test\\/reset\\/$"}])'],
+    ['?jsonp=done', "done({token: '$'})"],
+  ])('the JSONP reply %s %s loses its token', async (query, script) => {
+    const { body } = await redacted({
+      url: `http://app.test/session${query}`,
+      kind: 'script',
+      mimeType: 'text/javascript',
+      body: bytes(script.replace('$', TOKEN)),
+    });
+    expect(text(body)).toBe(script.replace('$', standInFor(TOKEN)));
+  });
+
+  test('a textarea loses a key or codes of several lines', async () => {
+    const html = (key: string, codes: string) =>
+      `<textarea name=private_key>${key}</textarea><textarea id=recovery-codes>${codes}</textarea>`;
+    const key = `-----BEGIN PRIVATE KEY-----\r\n${TOKEN}\r\n-----END PRIVATE KEY-----`;
+    const { body } = await redacted({ ...page, body: bytes(html(key, '1234 5678\n8765 4321')) });
+    expect(text(body)).toBe(html('redacted', 'redacted'));
+  });
+
+  test.each([
+    [page, `<textarea name=comment>${TOKEN}</textarea> <p>Open /reset/${TOKEN}</p>`],
+    [page, `<script>html = '<textarea name="password">' + typed + '</textarea>'</script>`],
+    [{ kind: 'script', mimeType: 'text/javascript' }, `define({token: "${TOKEN}"})`],
     [page, `<pre>GET /?token=${TOKEN}\n{"access_token": "${TOKEN}"}</pre> admin <b class="admin">`],
     [page, '<a href="?token=abc">The password is "swordfish1"</a>'],
     [{ kind: 'script', mimeType: 'text/javascript' }, `const token = "${TOKEN}";`],

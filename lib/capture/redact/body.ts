@@ -1,6 +1,7 @@
 import { percentDecoded } from './encodings';
 import { type Finding, findingAt, findingsWithin, shifted } from './finding';
 import { findInJson } from './json';
+import { findInJsonp } from './jsonp';
 import { findInMarkup } from './markup';
 import { type FieldTest, findInParameters } from './url';
 import { isJwt } from './values';
@@ -57,7 +58,7 @@ export function findInRequestBody(body: string, test: FieldTest): Finding[] {
 /** Scripts, stylesheets and plain documents are content: only known values are taken from them. */
 export function findInResponseBody(
   body: string,
-  { mimeType, kind }: { mimeType: string; kind: string },
+  { url, mimeType, kind }: { url: string; mimeType: string; kind: string },
   passwordNames: Set<string>,
   test: FieldTest,
 ): Finding[] {
@@ -66,6 +67,9 @@ export function findInResponseBody(
   if ((isReply || mimeType.includes('json')) && isJson) {
     return API_DEFINITION.test(body) ? [] : findInJson(body, test);
   }
+  const inCall =
+    (isReply || kind === 'script' || /script|json/.test(mimeType)) && findInJsonp(body, url, test);
+  if (inCall) return API_DEFINITION.test(body) ? [] : inCall;
   if (isReply && isJwt(body.trim())) return findingAt(body.indexOf('eyJ'), body.trim());
   if (mimeType.includes('html')) return findInMarkup(body, passwordNames);
   if (isReply && mimeType.includes('xml')) return findNamed(body, XML_FIELD, test);

@@ -1,10 +1,19 @@
-import { decodeHTMLAttribute } from 'entities/decode';
+import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { type Finding, findingAt, shifted } from './finding';
+import { findLinkTokens } from './link-tokens';
 import { secrecyOf } from './names';
 import { findInUrl } from './url';
-import { isCardNumber, isFormSecret, isServedSecret, looksRandom } from './values';
+import {
+  isCardNumber,
+  isFormSecret,
+  isSecretUnder,
+  isServedSecret,
+  looksRandom,
+  NAMING_ATTRIBUTES,
+} from './values';
 
 const FIELD = /<(?:input|meta)\s(?:[^<>"']|"[^"]*"|'[^']*'){0,2000}>/gi;
+const TEXTAREA = /(<textarea\s(?:[^<>"']|"[^"]*"|'[^']*'){0,2000}>)([\s\S]*?)(<\/textarea|$)/gi;
 const ATTRIBUTE = /(?<=[\s"'/])([^\s"'<>=/]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/g;
 /** `data-csrf="…"`, `csrfToken: '…'` and the like. The rest of the name is read on a match only. */
 const ASSIGNMENT =
@@ -63,8 +72,22 @@ function codeTester(html: string): (offset: number) => boolean {
   };
 }
 
-function findInAssignments(html: string): Finding[] {
+function findInTextareas(html: string): Finding[] {
   const isCode = codeTester(html);
+  return [...html.matchAll(TEXTAREA)].flatMap(({ 1: tag = '', 2: text = '', 3: end, index }) => {
+    const written = text.trim();
+    const start = index + tag.length + text.indexOf(written);
+    if (!written || !end) return [];
+    const value = decodeHTML(written);
+    const attributes = attributesOf(tag, index);
+    const names = NAMING_ATTRIBUTES.map((name) => attributes.get(name)?.value);
+    const isSecret = isCardNumber(value) || names.some((it) => it && isSecretUnder(it, value));
+    // In a script, what stands between the tags is code that joins a value in.
+    return isSecret && !isCode(start) ? findingAt(start, written, value) : [];
+  });
+}
+
+export function findInAssignments(html: string, isCode = codeTester(html)): Finding[] {
   return [...html.matchAll(ASSIGNMENT)].flatMap(({ 0: whole, 1: value = '', index }) => {
     const before = /[\w-]*$/.exec(html.slice(Math.max(0, index - 40), index))?.[0];
     const name = `${before}${/^\w+/.exec(whole)?.[0]}`;
@@ -96,6 +119,11 @@ function findInLinks(html: string): Finding[] {
   return findings;
 }
 
+function findInLinkPaths(html: string): Finding[] {
+  const isCode = codeTester(html);
+  return findLinkTokens(html).filter(({ start }) => isCode(start));
+}
+
 /**
  * The secrets in a page's fields, attributes and inline scripts. The text that it shows is never
  * judged. The names of its password fields are added to `passwordNames`.
@@ -103,8 +131,10 @@ function findInLinks(html: string): Finding[] {
 export function findInMarkup(html: string, passwordNames: Set<string>): Finding[] {
   return [
     ...findInFields(html, passwordNames),
+    ...findInTextareas(html),
     ...findInAssignments(html),
     ...findJwts(html),
     ...findInLinks(html),
+    ...findInLinkPaths(html),
   ];
 }

@@ -7,6 +7,7 @@ import { findInRequestBody, findInResponseBody, isOpaque } from './body';
 import { byteText, type Edit, editBytes, editText } from './edits';
 import type { Finding } from './finding';
 import { credentialsIn, findInHeader, isCredentialHeader } from './headers';
+import { isJsonp } from './jsonp';
 import { findInMarkup } from './markup';
 import { SecretMemory, type SecretVault } from './memory';
 import { secrecyOf } from './names';
@@ -183,7 +184,7 @@ export class Redactor {
   private scanResponse(exchange: Exchange): Scan | undefined {
     if (!exchange.body || isOpaque(exchange.mimeType)) return undefined;
     const isSource = exchange.kind === 'script' || exchange.kind === 'stylesheet';
-    if (isSource && this.memory.known.isEmpty) return undefined;
+    if (isSource && this.memory.known.isEmpty && !isJsonp(exchange.body)) return undefined;
     return this.scanned(exchange.body, (text) =>
       findInResponseBody(text, exchange, this.passwordNames, this.isSecretInReply),
     );
@@ -201,7 +202,7 @@ export class Redactor {
       url: this.url(document.url),
       markup: document.markup.map((part) =>
         this.edited(part, [
-          ...(/<input/i.test(part) ? findInMarkup(part, this.passwordNames) : []),
+          ...(/<(input|textarea)/i.test(part) ? findInMarkup(part, this.passwordNames) : []),
           ...this.shortSecrets.findMirrored(part),
         ]),
       ),

@@ -1,6 +1,7 @@
 import { editText } from './edits';
 import { percentDecoded } from './encodings';
 import { type Finding, findingAt, findingsWithin, shifted } from './finding';
+import { findLinkTokens } from './link-tokens';
 import { isSentSecret, looksLikeCredential } from './values';
 
 export type FieldTest = (name: string, value: string) => boolean;
@@ -14,7 +15,7 @@ const DEEPEST_NESTING = 3;
 
 /** A return address or a callback, encoded as one parameter of another URL. */
 function findInNestedUrl(start: number, written: string, test: FieldTest, depth: number) {
-  if (depth >= DEEPEST_NESTING || !/%(25)*(3D|40)/i.test(written)) return [];
+  if (depth >= DEEPEST_NESTING || !/%(25)*(3D|40|2F)/i.test(written)) return [];
   const inner = percentDecoded(written);
   const findings = findInUrl(inner, test, depth + 1);
   return findingsWithin(start, written, inner, findings, encodeURIComponent);
@@ -52,8 +53,10 @@ export function secretOfAccount(account: string): string {
 
 /** The secrets in an absolute or relative URL. */
 export function findInUrl(url: string, test: FieldTest = isSentSecret, depth = 0): Finding[] {
-  if (!/[=@(]|eyJ/.test(url) || url.startsWith('data:')) return [];
-  const findings = findInParameters(url, test, depth);
+  if (url.startsWith('data:')) return [];
+  const findings = findLinkTokens(url);
+  if (!/[=@(]|eyJ/.test(url)) return findings;
+  findings.push(...findInParameters(url, test, depth));
   for (const match of url.matchAll(IN_PATH)) findings.push(...findingAt(match.index, match[0]));
   const account = ACCOUNT.exec(url);
   if (account) {

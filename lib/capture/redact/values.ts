@@ -81,3 +81,11 @@ export function isServedSecret(name: string, value: string): boolean {
 export function isFormSecret(name: string, value: string): boolean {
   return !/^(key|code)$/i.test(name) && isSentSecret(name, value);
 }
+
+/** Where a field says what it is for. */
+export const NAMING_ATTRIBUTES = ['name', 'id', 'aria-label', 'placeholder'];
+
+/** Judges a field that the user sees, by one of its names. */
+export function isSecretUnder(name: string, value: string): boolean {
+  return secrecyOf(name) === 'password' || isServedSecret(name, value);
+}

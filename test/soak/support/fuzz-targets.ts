@@ -30,10 +30,10 @@ const nothing = async () => undefined;
 /** Each list holds the pieces that mean something in its language, parted by "¦". */
 const ANY = ` ¦\n¦a¦A¦1¦-¦_¦.¦,¦;¦:¦/¦\\¦"¦'¦=¦%¦&¦(¦)¦é¦\0¦\ud800¦😀`;
 const PIECES = {
-  url: `http://¦//¦?¦#¦#/¦#!¦@¦%2F¦%25¦../¦a/¦a=b&¦?next=¦token=¦;jsessionid=¦utm_x=¦delete¦logOut¦2024-01-¦eyJ¦${SECRET}¦[¦]¦+`,
-  html: `<¦>¦</¦<div>¦</div>¦</p>¦<a href="¦<a href=x>¦<a ¦<input ¦<input type=password value="¦<input name=token>¦<form>¦<button>¦<label>¦<select><option>¦<meta name="csrf-token" content="¦<meta http-equiv=refresh content="¦<script>¦</script>¦<style>¦<svg>¦<table>¦<template>¦<title>¦<!--¦-->¦<?¦<!doctype ¦<img srcset="¦<p style="¦<a onclick="¦<iframe srcdoc="¦url(¦open(¦location=¦&amp;¦&#¦http://¦token:¦${SECRET}`,
+  url: `http://¦//¦?¦#¦#/¦#!¦@¦%2F¦%25¦../¦a/¦/reset/¦a=b&¦?next=¦token=¦;jsessionid=¦utm_x=¦delete¦logOut¦2024-01-¦eyJ¦${SECRET}¦[¦]¦+`,
+  html: `<¦>¦</¦<div>¦</div>¦</p>¦<a href="¦<a href=x>¦<a ¦<input ¦<input type=password value="¦<input name=token>¦<textarea name=password>¦</textarea>¦/reset/¦<form>¦<button>¦<label>¦<select><option>¦<meta name="csrf-token" content="¦<meta http-equiv=refresh content="¦<script>¦</script>¦<style>¦<svg>¦<table>¦<template>¦<title>¦<!--¦-->¦<?¦<!doctype ¦<img srcset="¦<p style="¦<a onclick="¦<iframe srcdoc="¦url(¦open(¦location=¦&amp;¦&#¦http://¦token:¦${SECRET}`,
   css: `{¦}¦url(¦url("¦url(a)¦@import ¦@media x{¦@font-face{¦src:¦image-set(¦/*¦*/¦.a¦.a{b:c}¦:not(¦:host¦:defined¦[¦]¦--x:¦data:`,
-  json: `{¦}¦[¦]¦"a":¦"token":¦{"a":¦\\"¦\\u¦"http://¦eyJ¦?a=¦--b\r\n¦Content-Disposition: form-data; name="¦<password>¦<a ¦"openapi":¦query¦mutation ¦#¦"""¦${SECRET}`,
+  json: `cb(¦typeof ¦{¦}¦[¦]¦"a":¦"token":¦{"a":¦\\"¦\\u¦"http://¦eyJ¦?a=¦--b\r\n¦Content-Disposition: form-data; name="¦<password>¦<a ¦"openapi":¦query¦mutation ¦#¦"""¦${SECRET}`,
   xml: `<¦>¦<urlset>¦<url>¦<loc>¦</loc>¦</url>¦<link href="a">¦<x:y>¦</z>¦<![CDATA[¦<!--¦&amp;¦http://a/`,
   header: `<¦>¦<a>¦rel=¦rel="next"¦url=¦filename=¦filename*=UTF-8''¦Bearer ¦http://¦?token=¦charset=`,
   list: `\t¦\r\n¦""¦http://¦a.test¦www.¦url¦#¦<¦>¦[¦]¦?a=¦@¦sep=¦=HYPERLINK(`,
@@ -70,6 +70,13 @@ const TARGETS: Record<string, [language: string, feed: (text: string) => unknown
   'redact-url': ['url', (text) => redactUrl(HOME + text)],
   'redact-html': ['html', (text) => redact(answer('text/html', text, { kind: 'document' }))],
   'redact-json': ['json', (text) => redact(answer('application/json', text))],
+  'redact-script': [
+    'json',
+    (text) =>
+      redact(
+        answer('text/javascript', `cb(${text}`, { kind: 'script', url: `${HOME}?callback=cb` }),
+      ),
+  ],
   'redact-request': ['json', (text) => redact(answer('', '', { requestBody: bytesOf(text) }))],
   'redact-snapshot': [
     'html',

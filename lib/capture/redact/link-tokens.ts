@@ -1,0 +1,44 @@
+import { percentDecoded } from './encodings';
+import { type Finding, findingAt } from './finding';
+import { wordsOf } from './names';
+import { looksRandom } from './values';
+
+const GRANTS = 'reset|recover|forgot|passw|magic|invit|unsubscribe|token';
+/** These are also done to orders and other records, whose IDs look as random as a token. */
+const STEPS = 'confirm|verif|activat|unlock';
+const OF_AN_ACCOUNT = /\b(account|user|member|e?mail|auth|sign ?up|regist)/;
+/** As a whole word, so that neither `presets` nor the listing at `tokens` counts. */
+const GRANT =
+  /\b(reset|recover|recovery|forgot|password|magic|invite|invitation|unsubscribe|token)\b|(reset|forgot)pass|passwordreset/;
+const STEP = /\b(confirm|verify|activate|unlock|(confirm|verific|activ)ation)(\b|e?mail|account)/;
+
+/** A long segment, one or two after such a word: Django puts the user's ID between. JSON escapes slashes. */
+const CANDIDATE = new RegExp(
+  String.raw`/(?=[\w%=:.~-]{16})(?<=(?:${GRANTS}|${STEPS})[\w-]{0,30}(?:\\?/[\w-]{1,50})?\\?/)([\w%=:.~-]+)`,
+  'gi',
+);
+const FILE_ENDING = /\.[a-z][a-z\d]{1,4}$/;
+
+/** `before` ends with the path that leads to the segment. */
+function announcesToken(before: string): boolean {
+  const start = Math.max(...[...' \n"\'<>=?'].map((mark) => before.lastIndexOf(mark))) + 1;
+  const path = before.slice(start).replace(/^(\w+:)?\\?\/\\?\/[^/]*/, '');
+  const segments = path.split('/').map(wordsOf).filter(Boolean);
+  const near = segments.slice(-2).join(' ');
+  if (GRANT.test(near)) return true;
+  return (
+    STEP.test(near) && (STEP.test(segments[0] ?? '') || OF_AN_ACCOUNT.test(segments.join(' ')))
+  );
+}
+
+/** The tokens of links that are sent by mail, such as `/reset/…` and `/account/confirm/…`. */
+export function findLinkTokens(text: string): Finding[] {
+  return [...text.matchAll(CANDIDATE)].flatMap(({ 1: written = '', index }) => {
+    const token = percentDecoded(written);
+    const isToken =
+      looksRandom(token) &&
+      !FILE_ENDING.test(token) &&
+      announcesToken(text.slice(Math.max(0, index - 200), index));
+    return isToken ? findingAt(index + 1, written, token) : [];
+  });
+}
