@@ -16,7 +16,7 @@ export function isJsonp(body: Uint8Array): boolean {
 
 /** A reply that comes as a script. Any other script is content, and gives nothing. */
 export function findInJsonp(body: string, url: string, test: FieldTest): Finding[] | undefined {
-  const { 0: call, 1: callback } = CALL.exec(body.slice(0, START_LENGTH)) ?? {};
+  const [call, callback] = CALL.exec(body.slice(0, START_LENGTH)) ?? [];
   if (!call) return undefined;
   const data = body.slice(call.length);
   const isAskedFor = url.includes(`=${callback}`);
