@@ -18,6 +18,8 @@ const isLacking = Object.entries(packagesIn('package-lock.json')).some(
 
 if (isLacking) {
   console.error("Installing Dragline's npm packages.");
-  const command = 'npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error';
+  // Under `npm install -g <git URL>`, this inherits the -g.
+  const command =
+    'npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error';
   process.exitCode = spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] }).status ?? 1;
 }

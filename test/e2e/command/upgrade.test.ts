@@ -1,17 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { afterAll, expect, test } from 'vitest';
-import { bin, dependencies } from '../../../package.json';
+import { join } from 'node:path';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { bin } from '../../../package.json';
 import { STAMP_FILE } from '../../../scripts/source-stamp';
 import { serve } from '../../fixtures/server';
 import { createWorkplace } from '../support/command';
@@ -37,7 +29,7 @@ function restamp(extension: string, stamp: string) {
   }
 }
 
-test('the packed package crawls outside the checkout, with only its declared dependencies', async () => {
+test('the packed package crawls outside the checkout', async () => {
   const packed = execFileSync('npm', [
     'pack',
     '--ignore-scripts',
@@ -46,10 +38,6 @@ test('the packed package crawls outside the checkout, with only its declared dep
     scratch,
   ]);
   execFileSync('tar', ['xzf', String(packed).trim().split('\n').at(-1)], { cwd: scratch });
-  for (const name of Object.keys(dependencies)) {
-    mkdirSync(join(installed, 'node_modules', name, '..'), { recursive: true });
-    symlinkSync(resolve('node_modules', name), join(installed, 'node_modules', name));
-  }
   const { code, stdout } = await place.run('crawl', site.url(), '--json');
   expect(JSON.parse(stdout)).toMatchObject({ counts: { captured: 1 }, files: [{}] });
   expect(code).toBe(0);
@@ -67,4 +55,13 @@ test('a rebuilt extension runs its new code on that profile, and the run is stil
   } finally {
     await close();
   }
+});
+
+test('the run is still there after the install is moved', async () => {
+  const moved = join(scratch, 'moved here');
+  renameSync(installed, moved);
+  const elsewhere = await createWorkplace({ command: join(moved, bin.dragline) });
+  onTestFinished(elsewhere.close);
+  const { stdout } = await elsewhere.run('runs', '--profile', place.profile);
+  expect(stdout).toContain(new URL(site.url()).host);
 });
