@@ -15,6 +15,7 @@ import { VirtualList } from '../controls/virtual-list';
 import { formatUrl } from '../format';
 import { useAction } from '../use-action';
 import { useLive } from '../use-live';
+import { retry } from './entry-actions';
 import { entriesWithReason, LIVE_ROWS } from './queries';
 import { resume } from './resume';
 
@@ -44,7 +45,7 @@ function GroupEntries({ run, reason, count }: Group & { run: Run }): VNode {
   const { setting } = explain(reason);
   const requeue = (chosen: Entry[]) =>
     send('run.requeue', { runId: run.id, keys: chosen.map(({ key }) => key) });
-  const retryAll = async () => requeue(await entriesWithReason(run.id, reason).toArray());
+  const retryAll = async () => retry(run.id, await entriesWithReason(run.id, reason).toArray());
   return (
     <>
       {setting && (

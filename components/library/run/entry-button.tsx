@@ -6,9 +6,9 @@ import type { Entry } from '../../../lib/store/records';
 import { Button } from '../../controls/button';
 import { db } from '../../database';
 import { formatUrl } from '../../format';
+import { retry } from '../../run/entry-actions';
 import { saveFile } from '../../save-file';
 import type { Action } from '../../use-action';
-import { retry } from './entry-actions';
 
 function offerFor(entry: Entry): [label: string, work: () => Promise<void>] | undefined {
   const { runId, key } = entry;

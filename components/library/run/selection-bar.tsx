@@ -7,9 +7,9 @@ import { formatCount, plural } from '../../../lib/text/amounts';
 import { Button } from '../../controls/button';
 import { db } from '../../database';
 import { ExportMenu } from '../../export/export-menu';
+import { deletePages, retry } from '../../run/entry-actions';
 import type { Action } from '../../use-action';
 import { useLoaded } from '../use-loaded';
-import { deletePages, retry } from './entry-actions';
 import type { Selection } from './use-selection';
 
 interface SelectionBarProps {

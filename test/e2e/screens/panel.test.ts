@@ -291,3 +291,22 @@ describe('the popup', () => {
     ).toEqual(['capture-now', 'start-stop']);
   });
 });
+
+test('the side panel asks before it sends a failed form again', async () => {
+  const shop = await serve({
+    '/': '<form method="post" action="/order"><button>Go</button></form>',
+    '/order': (_, response) => response.writeHead(500).end('Sorry'),
+  });
+  onTestFinished(shop.close);
+  const orders = () => shop.requests.filter(({ method }) => method === 'POST').length;
+  await ext.crawl(shop.url(), { submitForms: 'all', render: false });
+  const panel = await ext.browser.newPage();
+  await panel.goto(ext.url('sidepanel.html'));
+  await panel.locator('[role=tab]::-p-text(Missed)').click();
+  await unfold(panel, 'The server answered with an error');
+  await press(panel, 'Try again');
+  await sees(panel, 'Send again?');
+  expect(orders()).toBe(1);
+  await press(panel, 'Send again');
+  await expect.poll(orders).toBe(2);
+});

@@ -1,7 +1,7 @@
-import { send } from '../../../lib/protocol/transport';
-import type { Entry } from '../../../lib/store/records';
-import { plural } from '../../../lib/text/amounts';
-import { confirm } from '../../controls/confirm';
+import { send } from '../../lib/protocol/transport';
+import type { Entry } from '../../lib/store/records';
+import { plural } from '../../lib/text/amounts';
+import { confirm } from '../controls/confirm';
 
 const keysOf = (entries: Entry[]): string[] => entries.map((entry) => entry.key);
 
