@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Schedule } from '../../lib/store/records';
+import { asLocal } from '../../lib/text/local-time';
 import { nextTime, PERIOD_LABELS } from '../../lib/workflow/schedule';
 import { Field } from '../controls/field';
 
@@ -10,7 +11,7 @@ export function newSchedule(every: Schedule['every']): Schedule {
 
 function localDateTime(at: number): string {
   if (Number.isNaN(at)) return '';
-  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+  return asLocal(at).toISOString().slice(0, 16);
 }
 
 interface ScheduleFieldsProps {

@@ -2,6 +2,7 @@ import Papa from 'papaparse';
 import { redactUrl } from '../capture/redact/url';
 import { isOutsideScope } from '../crawl/reasons';
 import type { Capture } from '../store/records';
+import { oneLine } from '../text/one-line';
 import { FORMATS } from './catalog';
 import type { ExportContext } from './format';
 import { lineOfCapture, lineOfEntry, type PageLine } from './page-lines';
@@ -34,8 +35,7 @@ const COLUMNS: Record<string, (line: PageLine, versions: number) => Cell> = {
 
 function asText(cell: Cell): Cell {
   if (typeof cell !== 'string') return cell;
-  const oneLine = cell.slice(0, LONGEST_EXCEL_CELL).replace(/\p{Cc}+/gu, ' ');
-  return oneLine.replace(BEFORE_FORMULA, "$1'");
+  return oneLine(cell.slice(0, LONGEST_EXCEL_CELL)).replace(BEFORE_FORMULA, "$1'");
 }
 
 function csvRow(cells: Cell[]): string {

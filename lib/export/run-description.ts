@@ -1,6 +1,7 @@
 import type { Bytes } from '../capture/exchange';
 import type { RunStatus } from '../run/status';
 import type { Run } from '../store/records';
+import { oneLine } from '../text/one-line';
 import { ByteList } from './byte-list';
 import type { ExportContext } from './format';
 
@@ -53,7 +54,7 @@ export async function logOf(context: ExportContext, problems: string[]): Promise
   const log = new ByteList();
   const at = Date.now();
   for (const line of [...lines, ...problems.map((text) => ({ at, level: 'error', text }))]) {
-    log.addLine(`${isoOf(line.at)} ${line.level} ${line.text.replace(/\p{Cc}+/gu, ' ')}`);
+    log.addLine(`${isoOf(line.at)} ${line.level} ${oneLine(line.text)}`);
   }
   return log.take();
 }

@@ -1,5 +1,6 @@
 import type { Database } from '../store/database';
 import type { Capture, ExportJob, Run } from '../store/records';
+import { asLocal } from '../text/local-time';
 import { safeName } from './files/safe-name';
 import type { FormatWriter, RowFilter } from './format';
 import type { Shelf, ShelfFile } from './held-files';
@@ -10,8 +11,7 @@ const LONGEST_RUN_NAME = 60;
 
 /** The run's name and when it began, in local time: intranet.example-2027-01-04-1530 */
 function baseNameOf({ name, createdAt }: Run): string {
-  const local = new Date(createdAt - new Date(createdAt).getTimezoneOffset() * 60_000);
-  const time = local.toISOString().slice(0, 16).replace('T', '-').replace(':', '');
+  const time = asLocal(createdAt).toISOString().slice(0, 16).replace('T', '-').replace(':', '');
   return `${safeName(name.trim() || 'dragline', LONGEST_RUN_NAME)}-${time}`;
 }
 

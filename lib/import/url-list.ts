@@ -3,6 +3,7 @@ import { parseStartUrl } from '../crawl/identity';
 import { LIMITS } from '../crawl/limits';
 import type { Reason } from '../crawl/reasons';
 import { InputError } from '../protocol/input-error';
+import { oneLine } from '../text/one-line';
 import { isUrlHeading, type Row, readRows } from './rows';
 import { hasScheme, LIKENESS, urlLikeness, urlsInText } from './url-cell';
 
@@ -109,7 +110,7 @@ export function parseUrlList(input: string | Uint8Array): UrlList {
   const problems: UrlList['problems'] = [];
   for (const row of data) {
     const report = (reason: string) => {
-      const text = row.text.trim().replace(/\p{Cc}+/gu, ' ');
+      const text = oneLine(row.text.trim());
       problems.push({ line: row.line, text: text.slice(0, QUOTED_CHARACTERS), reason });
     };
     if (wasGuarded(row, header)) {

@@ -6,6 +6,7 @@ import { InputError } from '../protocol/input-error';
 import { parseSettings } from '../settings/parse';
 import { SETTING_NAMES, SETTINGS, type SettingName } from '../settings/table';
 import type { RunPlan } from '../store/records';
+import { oneLine } from '../text/one-line';
 
 /** Settings that may be wrong, as while they are typed. One that is left out has its default. */
 export type DraftSettings = Partial<Record<SettingName, unknown>>;
@@ -69,7 +70,7 @@ export function parsePlan(given: unknown): RunPlan {
     throw new InputError(`The output folder ${folderProblem}, not ${JSON.stringify(folder)}.`);
   }
   return {
-    name: name.replace(/\p{Cc}+/gu, ' ').trim() || new URL(startUrls[0]).host,
+    name: oneLine(name).trim() || new URL(startUrls[0]).host,
     urls: startUrls,
     manual,
     settings: parseSettings(settings),

@@ -1,6 +1,7 @@
 import { escapeUTF8 } from 'entities/escape';
 import { explain } from '../../crawl/reasons';
 import { flagOf } from '../../settings/table';
+import { oneLine } from '../../text/one-line';
 import { hrefBetween } from '../files/paths';
 import type { PageLine } from '../page-lines';
 
@@ -9,7 +10,7 @@ const API_LABELS = { openapi: 'OpenAPI', swagger: 'Swagger', graphql: 'GraphQL' 
 const MOST_MISSING_SHOWN = 3;
 
 /** Also keeps a row on one line. */
-const text = (value: string) => escapeUTF8(value).replace(/\p{Cc}+/gu, ' ');
+const text = (value: string) => oneLine(escapeUTF8(value));
 const link = (path: string, label: string) => `<a href="${hrefBetween('', path)}">${label}</a>`;
 const tag = (label: string, tone = '') => `<span class="tag ${tone}">${label}</span>`;
 const joined = (parts: (string | false | undefined)[], gap: string) =>

@@ -2,6 +2,7 @@ import { DEFAULT_MAX_QUERY_SIZE, postToGetUrl } from 'warcio';
 import { type BodyGap, type Header, headerValue } from '../../capture/exchange';
 import { unpackBody } from '../../store/bodies';
 import type { Body, StoredResponse } from '../../store/records';
+import { oneLine } from '../../text/one-line';
 import { free } from '../free';
 import {
   type Indexed,
@@ -33,14 +34,14 @@ const TRUNCATIONS: Record<BodyGap, string> = {
   stream: 'time',
 };
 
-const oneLine = (text: string) => text.replace(/\p{Cc}+/gu, ' ').trim();
+const fieldText = (text: string) => oneLine(text).trim();
 
 /** Leaves out what would break the record: HTTP/2's pseudo-headers, line breaks, malformed names. */
 function httpHeaders(headers: Header[], length: number | undefined): Header[] {
   const kept = headers
     .filter(([name]) => HEADER_NAME.test(name) && !ABOUT_TRANSFER.test(name))
     // The browser joins a header's repeats with line feeds.
-    .flatMap(([name, values]) => values.split('\n').map((it): Header => [name, oneLine(it)]));
+    .flatMap(([name, values]) => values.split('\n').map((it): Header => [name, fieldText(it)]));
   return length === undefined ? kept : [...kept, ['Content-Length', String(length)]];
 }
 
@@ -66,7 +67,7 @@ async function requestRecord(response: StoredResponse, responseId: string): Prom
       type: 'request',
       url,
       time: startedAt,
-      statusline: `${oneLine(method)} ${pathname}${search} HTTP/1.1`,
+      statusline: `${fieldText(method)} ${pathname}${search} HTTP/1.1`,
       httpHeaders: headers,
       warcHeaders: { 'WARC-Concurrent-To': responseId },
     },
@@ -105,7 +106,7 @@ export async function exchangeRecords(
         type: original ? 'revisit' : 'response',
         url,
         time,
-        statusline: `HTTP/1.1 ${status} ${oneLine(statusText)}`,
+        statusline: `HTTP/1.1 ${status} ${fieldText(statusText)}`,
         httpHeaders: httpHeaders(headers, original ? response.size : payload.bytes.length),
         warcHeaders: {
           'WARC-Record-ID': id,

@@ -2,6 +2,7 @@ import { WARCRecord, type WARCRecordOpts } from 'warcio';
 import type { Bytes } from '../../capture/exchange';
 import { gzip, sha256 } from '../../store/bodies';
 import type { Hash, Run } from '../../store/records';
+import { oneLine } from '../../text/one-line';
 import { free, sha256OfCopy } from '../free';
 import { gzipAround, gzipStored } from './gzip-member';
 
@@ -94,7 +95,7 @@ export async function warcInfo(run: Run, filename: string): Promise<Bytes> {
     browser: run.browserVersion,
   };
   const text = Object.entries(fields)
-    .map(([name, value]) => `${name}: ${value.replace(/\p{Cc}+/gu, ' ')}\r\n`)
+    .map(([name, value]) => `${name}: ${oneLine(value)}\r\n`)
     .join('');
   const payload = await payloadOf(encoder.encode(text));
   return serializeRecord({ type: 'warcinfo', filename, time: Date.now() }, payload);

@@ -2,6 +2,7 @@ import JSZip from 'jszip';
 import type { Bytes } from '../../capture/exchange';
 import { gunzip, gzip } from '../../store/bodies';
 import type { Body } from '../../store/records';
+import { asLocal } from '../../text/local-time';
 import { joinBytes } from '../byte-list';
 import type { FileSink } from '../format';
 import { free } from '../free';
@@ -10,12 +11,6 @@ import { readyEntry } from './ready-entry';
 
 const FILES_IN_A_BATCH = 500;
 const BYTES_IN_A_BATCH = 4 * 1024 * 1024;
-const MINUTE = 60_000;
-
-/** ZIP keeps local time, and JSZip writes a date's UTC fields. */
-function asLocal(time: number): Date {
-  return new Date(time - new Date(time).getTimezoneOffset() * MINUTE);
-}
 
 /**
  * Streams a ZIP of any size. JSZip holds an archive in memory and is silently wrong past 65,535
@@ -43,6 +38,7 @@ export class ZipWriter {
       binary: true,
       compression: body.compressed ? 'DEFLATE' : 'STORE',
       createFolders: false,
+      // ZIP keeps local time, and JSZip writes a date's UTC fields.
       date: asLocal(time),
       unixPermissions: 0o100644,
     });
