@@ -2,6 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 /** The browser tests that also run in Firefox. */
 const IN_FIREFOX_TOO = [
+  'command/cookies',
   'command/crawl',
   'command/interrupt',
   'command/open',

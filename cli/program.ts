@@ -23,6 +23,9 @@ const outOption = () =>
     `A file to write; may be repeated. Its ending picks the format: ${ENDING_LIST}`,
   ).argParser(collect);
 
+const cookiesOption = () =>
+  new Option('--cookies <file>', 'Sign in from a cookies.txt or a Playwright storage state');
+
 function parseProfile(path: string): string {
   // An unset shell variable must not turn the current folder into a profile.
   if (!path) throw new InputError('--profile must name a folder.');
@@ -32,6 +35,7 @@ function parseProfile(path: string): string {
 function addRunOptions(command: Command): Command {
   command
     .option('--sign-in', 'Show the browser, wait for you to sign in, then go on in it')
+    .addOption(cookiesOption())
     .addOption(outOption())
     .addHelpText(
       'after',

@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { parseStartUrl } from '../lib/crawl/identity';
 import { parseUrlList } from '../lib/import/url-list';
 import { InputError } from '../lib/protocol/input-error';
 import { parseSettings } from '../lib/settings/parse';
 import type { RunPlan } from '../lib/store/records';
 import { parseWorkflowFile } from '../lib/workflow/file';
-import { fileProblem } from './failure';
+import { readInput } from './read-input';
 import { type GivenSettings, givenSettings } from './setting-flags';
 
 export interface PlanOptions extends GivenSettings {
@@ -16,14 +15,6 @@ export interface PlanOptions extends GivenSettings {
 export type Plan = Pick<RunPlan, 'urls' | 'settings'> & Partial<RunPlan>;
 
 const MOST_PROBLEMS_SHOWN = 10;
-
-function readInput<Content>(path: string, parse: (bytes: Uint8Array) => Content): Content {
-  try {
-    return parse(readFileSync(path));
-  } catch (error) {
-    throw new InputError(`Cannot read "${path}": ${fileProblem(error).replace(/\.$/, '')}.`);
-  }
-}
 
 function readList(path: string, warn: (text: string) => void): string[] {
   const { urls, problems } = readInput(path, parseUrlList);

@@ -16,7 +16,7 @@ export interface Ending {
 /** What to do about a sign-in that stopped the run, if one did. */
 function signInAdvice({ run, reasons }: Report): string | undefined {
   if (run.status === 'paused' && run.notices.some(({ kind }) => kind === 'sign-in')) {
-    return `A sign-in is needed. Go on with: dragline resume ${run.id} --sign-in`;
+    return `A sign-in is needed. Go on with: dragline resume ${run.id} --sign-in (or --cookies FILE)`;
   }
   if (!run.counts.captured && reasons.some(({ reason }) => reason === 'proxy-sign-in')) {
     return 'The proxy refused the sign-in. Check --proxy-user and DRAGLINE_PROXY_PASSWORD.';

@@ -1,5 +1,6 @@
 import { withBrowser } from '../browser/session';
 import type { Context } from '../context';
+import { readCredentials } from '../credentials';
 import { checkTargets, defaultTargets } from '../output/targets';
 import { type PlanOptions, readPlan } from '../read-plan';
 import { type Ending, seeThrough } from '../see-through';
@@ -8,6 +9,7 @@ import { waitForSignIn } from '../sign-in';
 export interface CrawlOptions extends PlanOptions {
   out?: string[];
   signIn?: boolean;
+  cookies?: string;
 }
 
 export function crawl(context: Context, given: string[], options: CrawlOptions): Promise<Ending> {
@@ -15,12 +17,14 @@ export function crawl(context: Context, given: string[], options: CrawlOptions):
     context.terminal.alert(text),
   );
   const targets = options.out
-    ? checkTargets(options.out, [options.csv, options.workflow])
+    ? checkTargets(options.out, [options.csv, options.workflow, options.cookies])
     : defaultTargets(urls[0], formats);
 
   const needs = { visible: options.signIn || manual, proxy: options.signIn ? settings.proxy : '' };
+  const giveCredentials = readCredentials(context, options.cookies);
 
   return withBrowser(context, needs, async ({ bridge, isAttended }) => {
+    const credentials = await giveCredentials(bridge);
     const tabId = options.signIn ? await waitForSignIn(context, bridge, urls[0]) : undefined;
     const run = await bridge.send('run.start', {
       name,
@@ -29,7 +33,7 @@ export function crawl(context: Context, given: string[], options: CrawlOptions):
       settings,
       tabId,
       unattended: !isAttended,
-      proxyPassword: process.env.DRAGLINE_PROXY_PASSWORD,
+      ...credentials,
     });
     return seeThrough(context, bridge, run, targets);
   });

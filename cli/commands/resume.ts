@@ -4,6 +4,7 @@ import { parseSettings } from '../../lib/settings/parse';
 import type { Run } from '../../lib/store/records';
 import { withBrowser } from '../browser/session';
 import type { Context } from '../context';
+import { readCredentials } from '../credentials';
 import { Failure } from '../failure';
 import { checkTargets, defaultTargets } from '../output/targets';
 import { isUnfinished, runWithId } from '../pick-run';
@@ -14,6 +15,7 @@ import { waitForSignIn } from '../sign-in';
 export interface ResumeOptions extends GivenSettings {
   out?: string[];
   signIn?: boolean;
+  cookies?: string;
 }
 
 function runToResume(runs: Run[], id: string | undefined, settings: GivenSettings): Run {
@@ -37,17 +39,19 @@ export function resume(
   const settings = givenSettings(options);
   parseSettings(settings);
   const asked = options.out && checkTargets(options.out);
+  const giveCredentials = readCredentials(context, options.cookies);
 
   return withBrowser(context, { visible: options.signIn }, async ({ bridge, isAttended }) => {
     const run = runToResume(await bridge.send('run.list'), id, settings);
     const targets = asked ?? defaultTargets(run.urls[0]);
+    const credentials = await giveCredentials(bridge);
     if (options.signIn)
       await waitForSignIn(context, bridge, await bridge.send('run.openingUrl', { runId: run.id }));
     const resumed = await bridge.send('run.resume', {
       runId: run.id,
       settings,
       unattended: !isAttended,
-      proxyPassword: process.env.DRAGLINE_PROXY_PASSWORD,
+      ...credentials,
     });
     return seeThrough(context, bridge, resumed, targets);
   });

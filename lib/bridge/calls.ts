@@ -1,4 +1,5 @@
 import browser from 'webextension-polyfill';
+import { setCookies } from '../browser/cookies';
 import { heldFiles } from '../export/held-files';
 import { BUILD_STAMP } from '../protocol/build-stamp';
 import type { CommandName } from '../protocol/messages';
@@ -17,6 +18,7 @@ export interface BridgeCalls {
   /** Shows a page, or else the library, and gives its tab's ID. */
   openTab(url?: string): Promise<number | undefined>;
   hasTab(tabId?: number): Promise<boolean>;
+  setCookies: typeof setCookies;
 }
 
 export function createBridgeCalls(db: Database): BridgeCalls {
@@ -37,5 +39,6 @@ export function createBridgeCalls(db: Database): BridgeCalls {
         .id;
     },
     hasTab: async (tabId) => (await browser.tabs.query({})).some((tab) => tab.id === tabId),
+    setCookies,
   };
 }

@@ -1,16 +1,22 @@
 import type { HeldFileName } from '../browser/downloads';
+import type { StorageSeed } from '../page/probe/report';
 import type { Settings } from '../settings/table';
 import type { ExportJob, Run, RunPlan, UploadKeys, UploadTarget, Workflow } from '../store/records';
 import type { SaveWorkflowRequest } from '../workflow/store';
 
-export interface StartRequest extends Partial<Omit<RunPlan, 'settings'>> {
+/** What a run signs in with besides the browser's cookies. It goes to the private store. */
+export interface Credentials {
+  proxyPassword?: string;
+  localStorage?: StorageSeed;
+}
+
+export interface StartRequest extends Partial<Omit<RunPlan, 'settings'>>, Credentials {
   urls: string[];
   /** Checked against the settings table; what is left out takes its default. */
   settings?: Partial<Record<keyof Settings, unknown>>;
   workflowId?: string;
   /** Manual capture: record this open tab instead of opening the first URL. */
   tabId?: number;
-  proxyPassword?: string;
   /** Nobody is at the browser: prompts are logged and passed over. */
   unattended?: boolean;
 }
@@ -45,7 +51,7 @@ export interface Commands {
   'run.openingUrl': (request: OfRun) => string | undefined;
   /** Goes on with a paused run, one that needs the user, or one that ended at its page limit. */
   'run.resume': (
-    request: OfRun<Pick<StartRequest, 'settings' | 'unattended' | 'proxyPassword'>>,
+    request: OfRun<Pick<StartRequest, 'settings' | 'unattended'> & Credentials>,
   ) => Run;
   'run.stop': (request: OfRun) => void;
   'run.cancel': (request: OfRun) => void;

@@ -86,13 +86,13 @@ export function runHandlers(db: Database, supervisor: Supervisor, versions: Vers
       return url && withoutAccount(url);
     },
 
-    async 'run.resume'({ runId, settings, unattended = false, proxyPassword }) {
+    async 'run.resume'({ runId, settings, unattended = false, proxyPassword, localStorage }) {
       await supervisor.settled(runId);
       const run = await changeSettings(runId, () => settings ?? {});
       if (run.status === 'needs-you') supervisor.engagementOf(runId)?.activity?.proceed?.();
       if (run.status !== 'paused' && !hasEnded(run.status)) return run;
-      if (proxyPassword !== undefined) {
-        await db.privateValues.put({ owner: runId, name: 'proxyPassword', value: proxyPassword });
+      for (const [name, value] of Object.entries({ proxyPassword, localStorage })) {
+        if (value !== undefined) await db.privateValues.put({ owner: runId, name, value });
       }
       await requeue(runId, ({ reason }) => reason === 'stopped');
       return wait(runId, { unattended });

@@ -69,7 +69,7 @@ export async function createRun(
     createdAt: now.getTime(),
     ...versions,
   };
-  const { tabId, proxyPassword } = request;
+  const { tabId, proxyPassword, localStorage } = request;
   const startUrls = sites.map((site) => site.startUrls);
   const list = { runId: run.id, urls: startUrls.map((ofSite) => ofSite.map(listed)) };
   const storedSites = sites.map((site, index) => ({
@@ -78,7 +78,7 @@ export async function createRun(
     index,
     startUrls: homesOf(site).map(redactUrl),
   }));
-  const privateValues = Object.entries({ startUrls, tabId, proxyPassword })
+  const privateValues = Object.entries({ startUrls, tabId, proxyPassword, localStorage })
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => ({ owner: run.id, name, value }));
   await db.transaction('rw', db.runs, db.startLists, db.sites, db.privateValues, () =>

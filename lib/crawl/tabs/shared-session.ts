@@ -11,10 +11,17 @@ export class SharedSession {
     private readonly context: RunContext,
     /** Replaced, never changed, so that a tab can tell when its copy is stale. */
     public storage: ProbeOptions['sessionStorage'],
+    /** From a file. The tabs share localStorage by themselves once one of them has filled it. */
+    readonly seed: ProbeOptions['localStorage'],
   ) {}
 
   static async load(context: RunContext): Promise<SharedSession> {
-    return new SharedSession(context, await readPrivate(context.db, context.run.id, NAME));
+    const { db, run } = context;
+    return new SharedSession(
+      context,
+      await readPrivate(db, run.id, NAME),
+      await readPrivate(db, run.id, 'localStorage'),
+    );
   }
 
   async takeFrom(page: PageLink): Promise<void> {

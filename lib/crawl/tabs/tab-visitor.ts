@@ -155,6 +155,7 @@ export class TabVisitor implements Visitor {
         closeDialogs: context.run.settings.closeDialogs || context.run.unattended,
         explore: context.run.settings.explore,
         sessionStorage: this.storage,
+        localStorage: session.seed,
       },
       isStored: context.keeper.isStored,
       mustHold: (request) => this.mustHold(request),

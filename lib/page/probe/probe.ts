@@ -10,6 +10,7 @@ import { PROBE_KEY, type ProbeOptions, type ProbeReport, type ProbeRequest } fro
 import { watchSchedule } from './schedule';
 import { watchScrolling } from './scrolling';
 import { watchSheets } from './sheets';
+import { restoreSignIn } from './sign-in';
 
 type Probe = (request: ProbeRequest) => Promise<ProbeReport>;
 
@@ -21,12 +22,6 @@ function sameOriginProbes(): Probe[] {
       return [];
     }
   });
-}
-
-function restoreSignIn(options: ProbeOptions): void {
-  const items = options.sessionStorage?.[window.origin];
-  if (!items || sessionStorage.length > 0) return;
-  for (const [name, value] of Object.entries(items)) sessionStorage.setItem(name, value);
 }
 
 /** Runs in a crawled page's own world before its scripts, where its timers can be seen. */

@@ -3,11 +3,20 @@ export const PROBE_KEY = Symbol.for('dragline.probe');
 export const PROBE_CALL = `globalThis[Symbol.for('${PROBE_KEY.description}')]`;
 export const PROBE_OPTIONS = 'draglineProbeOptions';
 
+export type ItemsByOrigin = Record<string, Record<string, string>>;
+
+/** What a saved sign-in puts into localStorage. Each `stamp` does so once for an origin. */
+export interface StorageSeed {
+  stamp: string;
+  items: ItemsByOrigin;
+}
+
 export interface ProbeOptions {
   closeDialogs: boolean;
   explore?: boolean;
   /** By origin: what a signed-in tab's sessionStorage held, for a tab that starts with none. */
-  sessionStorage?: Record<string, Record<string, string>>;
+  sessionStorage?: ItemsByOrigin;
+  localStorage?: StorageSeed;
 }
 
 export interface ProbeRequest {
