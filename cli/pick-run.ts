@@ -3,7 +3,8 @@ import { hasEnded } from '../lib/run/status';
 import type { Run } from '../lib/store/records';
 
 /** It was paused or cut off, or it ended with URLs left, as at its page limit. */
-export function isUnfinished({ status, counts }: Run): boolean {
+export function isUnfinished({ status, counts, fleet }: Run): boolean {
+  if (fleet?.role === 'worker') return false;
   return !hasEnded(status) || (status !== 'cancelled' && counts.queued > 0);
 }
 

@@ -8,6 +8,7 @@ import { exportRun } from './commands/export';
 import { open } from './commands/open';
 import { resume } from './commands/resume';
 import { listRuns } from './commands/runs';
+import { worker } from './commands/worker';
 import type { Context } from './context';
 import { dataFolder } from './folders';
 import { ENDING_LIST } from './output/targets';
@@ -26,6 +27,11 @@ const outOption = () =>
 const cookiesOption = () =>
   new Option('--cookies <file>', 'Sign in from a cookies.txt or a Playwright storage state');
 
+const fleetOptions = () => [
+  new Option('--redis <url>', 'The Redis through which the workers get their pages'),
+  new Option('--store <dir|s3://bucket/prefix>', 'The folder or bucket that all machines share'),
+];
+
 function parseProfile(path: string): string {
   // An unset shell variable must not turn the current folder into a profile.
   if (!path) throw new InputError('--profile must name a folder.');
@@ -41,7 +47,8 @@ function addRunOptions(command: Command): Command {
       'after',
       '\nEvery on/off setting also has a --no- form. List settings may be repeated.',
     );
-  for (const option of SETTING_NAMES.flatMap(settingOptions)) command.addOption(option);
+  for (const option of [...fleetOptions(), ...SETTING_NAMES.flatMap(settingOptions)])
+    command.addOption(option);
   return command;
 }
 
@@ -93,6 +100,22 @@ export function createProgram(perform: Perform): Command {
     .description('Show a browser with the extension: sign in, or record by hand')
     .argument('[url]', 'A page to open')
     .action((url) => perform((context) => open(context, url)));
+
+  const working = program
+    .command('worker')
+    .description('Visit pages for any crawl that is given the same --redis and --store');
+  for (const option of fleetOptions()) working.addOption(option.makeOptionMandatory());
+  working
+    .addOption(cookiesOption())
+    .option(
+      '--account <url>',
+      'An HTTP sign-in, as https://USER:PASSWORD@HOST; may be repeated',
+      collect,
+    )
+    .action((options) => {
+      const hasProfile = program.getOptionValueSource('profile') !== 'default';
+      return perform((context) => worker(context, { ...options, hasProfile }));
+    });
 
   return program;
 }

@@ -2,6 +2,7 @@ import type { Run } from '../lib/store/records';
 import type { Bridge } from './bridge';
 import type { Context } from './context';
 import { EXIT } from './failure';
+import type { Coordinate } from './fleet/coordinator';
 import { followRun } from './follow-run';
 import { saveAll } from './output/save-all';
 import type { Target } from './output/targets';
@@ -16,6 +17,8 @@ export interface Ending {
 /** What to do about a sign-in that stopped the run, if one did. */
 function signInAdvice({ run, reasons }: Report): string | undefined {
   if (run.status === 'paused' && run.notices.some(({ kind }) => kind === 'sign-in')) {
+    if (run.fleet)
+      return `A sign-in is needed. Start each worker with fresh --cookies, then: dragline resume ${run.id}`;
     return `A sign-in is needed. Go on with: dragline resume ${run.id} --sign-in (or --cookies FILE)`;
   }
   if (!run.counts.captured && reasons.some(({ reason }) => reason === 'proxy-sign-in')) {
@@ -47,9 +50,12 @@ export async function seeThrough(
   bridge: Bridge,
   started: Run,
   targets: Target[],
+  coordinate: Coordinate,
 ): Promise<Ending> {
   const startedAt = performance.now();
-  const run = await followRun(bridge, terminal, started, interrupt);
+  const run = await coordinate(bridge, started.id, () =>
+    followRun(bridge, terminal, started, interrupt),
+  );
   // An empty export would replace a good file from an earlier day.
   const hasPages = run.counts.captured > 0 && run.status !== 'cancelled';
   const [reasons, { files, error }] = await Promise.all([

@@ -6,6 +6,7 @@ import { closeLeftoverTabs } from '../lib/browser/tab-group';
 import { versions } from '../lib/browser/versions';
 import { exportHandlers } from '../lib/export/jobs';
 import { uploadHandlers } from '../lib/export/upload/handlers';
+import { fleetHandlers } from '../lib/fleet/handlers';
 import { libraryHandlers } from '../lib/library/handlers';
 import { BUILD_STAMP } from '../lib/protocol/build-stamp';
 import { serve } from '../lib/protocol/transport';
@@ -38,6 +39,7 @@ export default defineBackground(() => {
   const recording = recordHandlers(supervisor);
   serve(recording, recovered);
   serve(workflowHandlers(db, runs['run.start'], recovered), recovered);
+  serve(fleetHandlers(db, supervisor, runs['run.start']), recovered);
   serveBadge(db);
   serveShortcuts(db, { ...runs, ...recording }, recovered);
   answerWatchdog();

@@ -15,7 +15,7 @@ await bundle({
   platform: 'node',
   format: 'esm',
   target: 'node20',
-  external: ['puppeteer-core', '@puppeteer/browsers', 'commander', 'ws'],
+  external: ['puppeteer-core', '@puppeteer/browsers', 'commander', 'ws', 'bullmq', 'ioredis'],
 });
 
 // Written last, so that a build which was cut short is never taken for a current one.

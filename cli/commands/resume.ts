@@ -1,3 +1,4 @@
+import { checkForWorkers } from '../../lib/fleet/refusals';
 import { InputError } from '../../lib/protocol/input-error';
 import { hasEnded } from '../../lib/run/status';
 import { parseSettings } from '../../lib/settings/parse';
@@ -6,13 +7,15 @@ import { withBrowser } from '../browser/session';
 import type { Context } from '../context';
 import { readCredentials } from '../credentials';
 import { Failure } from '../failure';
+import { asCoordinator } from '../fleet/coordinator';
+import { type FleetOptions, fleetToResume, roleIn } from '../fleet/options';
 import { checkTargets, defaultTargets } from '../output/targets';
 import { isUnfinished, runWithId } from '../pick-run';
 import { type Ending, seeThrough } from '../see-through';
 import { type GivenSettings, givenSettings } from '../setting-flags';
 import { waitForSignIn } from '../sign-in';
 
-export interface ResumeOptions extends GivenSettings {
+export interface ResumeOptions extends GivenSettings, FleetOptions {
   out?: string[];
   signIn?: boolean;
   cookies?: string;
@@ -44,15 +47,20 @@ export function resume(
   return withBrowser(context, { visible: options.signIn }, async ({ bridge, isAttended }) => {
     const run = runToResume(await bridge.send('run.list'), id, settings);
     const targets = asked ?? defaultTargets(run.urls[0]);
+    const fleet = fleetToResume(run, options);
+    if (fleet) checkForWorkers({ settings: parseSettings({ ...run.settings, ...settings }) });
     const credentials = await giveCredentials(bridge);
     if (options.signIn)
       await waitForSignIn(context, bridge, await bridge.send('run.openingUrl', { runId: run.id }));
-    const resumed = await bridge.send('run.resume', {
-      runId: run.id,
-      settings,
-      unattended: !isAttended,
-      ...credentials,
+    return asCoordinator(fleet, context.terminal, async (coordinate) => {
+      const resumed = await bridge.send('run.resume', {
+        runId: run.id,
+        settings,
+        unattended: !isAttended || !!fleet,
+        fleet: fleet && roleIn(fleet),
+        ...credentials,
+      });
+      return seeThrough(context, bridge, resumed, targets, coordinate);
     });
-    return seeThrough(context, bridge, resumed, targets);
   });
 }

@@ -33,7 +33,7 @@ async function setCookie(cookie: Cookie): Promise<void> {
 /** Gives the names of those that the browser would not take. */
 export async function setCookies(cookies: Cookie[]): Promise<string[]> {
   await Promise.allSettled(cookies.map(setCookie));
-  // Firefox drops a cookie without an error.
+  // What counts is what the browser has now.
   const present = await browser.cookies.getAll({ partitionKey: {} });
   const pairs = new Set(present.map(({ name, value }) => `${name}=${value}`));
   return cookies.flatMap(({ name, value, domain }) =>

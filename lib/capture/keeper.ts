@@ -31,7 +31,7 @@ export type Keepsake =
 
 export type FetchResource = (url: string, kind: ResourceKind) => Promise<Exchange[]>;
 
-const isOfPage = ({ requestHeaders }: Exchange): boolean =>
+export const isOfPage = ({ requestHeaders }: Exchange): boolean =>
   !headerValue(requestHeaders, CACHE_PROBE_HEADER);
 
 /** The path that every capture takes into the store: complete, redact, pack, commit. */
@@ -63,6 +63,11 @@ export class Keeper {
   }
 
   readonly isStored = (url: string): boolean => this.responses.has(url);
+
+  /** On a worker: the coordinator has this resource. */
+  noteStored(url: string): void {
+    this.responses.noteWhole(url);
+  }
 
   /** `record` makes the entries that go with the capture; both land in one transaction. */
   async keep(given: Keepsake[], record: (exchanges: Exchange[]) => void = () => {}): Promise<void> {

@@ -35,6 +35,10 @@ export class StoredResponses {
     return this.has(url) || this.askedFor.has(url);
   }
 
+  noteWhole(url: string): void {
+    this.whole.set(url, { url, status: 200, shared: true });
+  }
+
   noteAskedFor(url: string): void {
     this.askedFor.add(url);
   }

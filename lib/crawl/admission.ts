@@ -5,7 +5,7 @@ import { readPrivate } from '../store/run-queries';
 import { createGuard } from './guard/guard';
 import { normalizeUrl, urlKey } from './identity';
 import { LIMITS } from './limits';
-import type { FoundLink } from './link';
+import type { FoundLink, Target } from './link';
 import { compilePatterns } from './patterns';
 import { isOutsideScope, type Verdict } from './reasons';
 import { isSentOnce } from './retry';
@@ -13,8 +13,6 @@ import { createScope } from './scope';
 
 /** Enough to show which domain to include, without storing every outward link of a large site. */
 const LISTED_FOR_AN_OUTSIDE_HOST = 25;
-
-type Target = Pick<FoundLink, 'url' | 'post'>;
 
 /** Where links were found: a page's URL and its depth. */
 export interface Origin {
@@ -97,11 +95,19 @@ export class Admission {
     const depth = origin.depth + 1;
     const foundOn = origin.url && this.context.keeper.redactor.url(origin.url);
     for (const link of links) {
-      if (!link.post && teachesNothing(link, depth, this.met.get(link.url))) continue;
+      const spelling = link.held?.key ?? link.url;
+      if (!link.post && teachesNothing(link, depth, this.met.get(spelling))) continue;
       const entry = this.admitOne(link, depth, foundOn);
       if (link.post || entry?.source === 'sitemap') continue;
-      this.met.set(link.url, { depth, label: link.label, isQueued: entry?.outcome === 'queued' });
+      this.met.set(spelling, { depth, label: link.label, isQueued: entry?.outcome === 'queued' });
     }
+  }
+
+  /** Why a link is not to be followed, at whatever depth. */
+  verdictOn(link: FoundLink): Verdict | undefined {
+    if (link.url.length > LIMITS.urlLength) return { reason: 'url-too-long' };
+    const { scope, guard } = this.rules;
+    return link.verdict ?? scope.check(link.url) ?? this.exclusion(link.url) ?? guard(link);
   }
 
   /** Sign-on hops may leave the scope, so only the exclusions and the guard judge a redirect. */
@@ -146,12 +152,8 @@ export class Admission {
   }
 
   private judge(link: FoundLink, depth: number): Verdict | undefined {
-    if (link.url.length > LIMITS.urlLength) return { reason: 'url-too-long' };
     return (
-      link.verdict ??
-      this.rules.scope.check(link.url) ??
-      this.exclusion(link.url) ??
-      this.rules.guard(link) ??
+      this.verdictOn(link) ??
       (depth > this.context.run.settings.depth ? { reason: 'too-deep' } : undefined)
     );
   }
@@ -161,7 +163,8 @@ export class Admission {
     const url = normalizeUrl(found.url);
     if (!url) return undefined;
     const link = { ...found, url };
-    const key = redactor.text(urlKey(url, link.post)).slice(0, LIMITS.urlLength);
+    const { held } = link;
+    const key = held?.key ?? redactor.text(urlKey(url, link.post)).slice(0, LIMITS.urlLength);
     const known = ledger.get(key);
     if (known && !this.mayImprove(known, depth)) return this.reconsider(known, link, foundOn);
     if (ledger.finalKeys.has(key)) return undefined;
@@ -172,10 +175,10 @@ export class Admission {
       url: redactor.url(url).slice(0, LIMITS.urlLength),
       post: link.post && redactor.post(link.post),
     };
-    const isChanged = shown.url !== url || shown.post?.body !== link.post?.body;
+    const isChanged = !!held || shown.url !== url || shown.post?.body !== link.post?.body;
     const isDiscarded = link.verdict?.reason === 'secret-discarded';
     const hasPrivateTarget = isChanged || isDiscarded;
-    if (isChanged && !isDiscarded) this.keepUsable(key, { url, post: link.post });
+    if (isChanged && !isDiscarded) this.keepUsable(key, { url, post: link.post, held });
     const entry = ledger.put({
       ...shown,
       ...(hasPrivateTarget && { hasPrivateTarget }),

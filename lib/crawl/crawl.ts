@@ -91,7 +91,7 @@ export class Crawl implements Activity {
     this.skipping = new AbortController();
     const skipped = this.skipping.signal;
     if (context.run.site !== index) await context.update({ site: index });
-    const throttle = new Throttle();
+    const throttle = new Throttle(context.crew);
     const createVisitor = await visitorsFor(context, this.browser, throttle, index);
     const services = { context, pacer, prompter, throttle, skipped, createVisitor };
     this.site = new SiteCrawl(services, index);

@@ -1,5 +1,6 @@
 import type { RunContext } from '../run/activity';
 import type { Entry, Notice } from '../store/records';
+import { ceilingOf } from './crew';
 import type { Frontier } from './frontier';
 import type { Throttle } from './throttle';
 
@@ -29,7 +30,13 @@ export class Dispatcher {
     skipped: AbortSignal,
   ) {
     this.signal = AbortSignal.any([context.aborted, skipped, this.failing.signal]);
-    this.leaving = AbortSignal.any([this.signal, context.winding, this.pausing.signal]);
+    const { winding, crew } = context;
+    this.leaving = AbortSignal.any([
+      this.signal,
+      winding,
+      this.pausing.signal,
+      ...(crew ? [crew.lost] : []),
+    ]);
   }
 
   /** How many visits are at work. */
@@ -39,7 +46,7 @@ export class Dispatcher {
 
   /** How many visitors can be in use: one for each visit, and one to check the sign-in with. */
   get capacity(): number {
-    return this.context.run.settings.concurrency + this.waiting + 1;
+    return ceilingOf(this.context) + this.waiting + 1;
   }
 
   get isPaused(): boolean {
@@ -69,7 +76,7 @@ export class Dispatcher {
       await woken;
     }
     this.failing.signal.throwIfAborted();
-    return this.pausing.signal.reason;
+    return this.pausing.signal.reason ?? this.context.crew?.lost.reason;
   }
 
   /** There may be more to hand out. */
@@ -105,9 +112,13 @@ export class Dispatcher {
 
   private next(): Entry | undefined {
     const { run, keeper } = this.context;
-    const { concurrency, maxPages } = run.settings;
+    const { maxPages } = run.settings;
     const taken = this.active - Math.min(this.waiting, MOST_STEPPING_ASIDE);
-    if (this.leaving.aborted || this.isSigningIn || taken >= this.throttle.width(concurrency))
+    if (
+      this.leaving.aborted ||
+      this.isSigningIn ||
+      taken >= this.throttle.width(ceilingOf(this.context))
+    )
       return undefined;
     if (keeper.ledger.captured + this.frontier.undecided() >= maxPages) return undefined;
     return this.frontier.claim();

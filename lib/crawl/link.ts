@@ -23,6 +23,18 @@ export interface PostBody {
   body: string;
 }
 
+/** On several machines: the usable form of a redacted URL or body is in one worker's memory. */
+export interface Held {
+  /** The identity of the usable form, which its stand-ins may not tell from another's. */
+  key: string;
+  worker: string;
+  /** The page on which any other worker can find it. */
+  from?: Target;
+}
+
+/** What to request. */
+export type Target = Pick<FoundLink, 'url' | 'post' | 'held'>;
+
 /** A URL that a page names, with what the guard needs to judge it. */
 export interface FoundLink {
   /** Absolute. */
@@ -33,6 +45,7 @@ export interface FoundLink {
   /** Markup that marks a command. */
   marks?: ('confirm' | 'method-override')[];
   post?: PostBody;
+  held?: Held;
   /** Set by a source that already knows why it is not to be followed. */
   verdict?: Verdict;
 }

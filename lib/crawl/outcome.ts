@@ -3,12 +3,13 @@ import type { Keepsake } from '../capture/keeper';
 import type { RunContext } from '../run/activity';
 import type { Entry } from '../store/records';
 import type { Admission } from './admission';
+import { ceilingOf } from './crew';
 import { apiOfVisit, type LoadedApi, loadedApis } from './discovery/loaded-apis';
 import { linksOfVisit } from './discovery/visit-links';
 import { urlKey } from './identity';
 import { explain } from './reasons';
-import { isSignOnHop } from './sign-on-hop';
-import type { FileVisit, MissedVisit, PageVisit } from './visit';
+import { withoutSignOnHops } from './sign-on-hop';
+import type { FileVisit, MissedVisit, PageVisit, Visit } from './visit';
 
 /** Writes what became of visited entries. */
 export class Outcomes {
@@ -19,8 +20,8 @@ export class Outcomes {
     private readonly admission: Admission,
   ) {}
 
-  keyOf(url: string): string {
-    return this.context.keeper.redactor.text(urlKey(url));
+  keyOf(url: string, { remote }: Pick<Visit, 'remote'> = {}): string {
+    return remote?.held[url]?.key ?? this.context.keeper.redactor.text(urlKey(url));
   }
 
   async missed(entry: Entry, miss: MissedVisit, more: Partial<Entry> = {}): Promise<void> {
@@ -47,7 +48,7 @@ export class Outcomes {
   /** Captures a visit under its entry, or under the entry of the URL that it was sent to. */
   async captured(entry: Entry, visit: PageVisit | FileVisit): Promise<void> {
     const { ledger } = this.context.keeper;
-    const finalKey = this.keyOf(visit.finalUrl);
+    const finalKey = this.keyOf(visit.finalUrl, visit);
     const isRedirected = finalKey !== entry.key && !entry.post;
     const other = isRedirected ? ledger.get(finalKey) : undefined;
     const isListed = other?.outcome === 'captured' || other?.outcome === 'queued';
@@ -56,7 +57,8 @@ export class Outcomes {
       // A redirect is no further step away, so this may be the page's shortest path.
       if (other?.outcome === 'queued') {
         const origin = { url: entry.foundOn, depth: entry.depth - 1 };
-        this.admission.admit([{ url: finalUrl, source: 'redirect' }], origin);
+        const held = visit.remote?.held[finalUrl];
+        this.admission.admit([{ url: finalUrl, held, source: 'redirect' }], origin);
       }
       // The hops are kept, so that the old address still leads to the page in a replay.
       const hops = this.ownExchanges(visit).filter(({ status }) => status >= 300 && status < 400);
@@ -64,7 +66,7 @@ export class Outcomes {
       return this.missed(entry, { kind: 'skipped', reason: 'redirected', finalUrl }, { finalKey });
     }
     const shownKey =
-      visit.kind === 'page' && !entry.post ? this.keyOf(visit.reading.url) : finalKey;
+      visit.kind === 'page' && !entry.post ? this.keyOf(visit.reading.url, visit) : finalKey;
     const alias = isRedirected ? finalKey : shownKey;
     const aliased = { ...entry, finalKey: alias === entry.key || entry.post ? undefined : alias };
     if (isRedirected) ledger.finalKeys.add(finalKey);
@@ -139,7 +141,7 @@ export class Outcomes {
       return ledger.commit();
     }
     // The pages that are being visited have first claim on what the page limit leaves.
-    if (ledger.captured + run.settings.concurrency >= run.settings.maxPages) return;
+    if (ledger.captured + ceilingOf(this.context) >= run.settings.maxPages) return;
     const found = { key, url: redactor.url(url), site: from.site, depth: from.depth + 1 };
     await keeper.keep([{ key, file, exchanges: [] }], () =>
       ledger.put({
@@ -160,15 +162,7 @@ export class Outcomes {
     return { ...this.admission.redactAgain(latest), tries: entry.tries };
   }
 
-  /** Sign-on hops through other hosts teach the redactor their tokens, and are not stored. */
   private ownExchanges({ exchanges }: PageVisit | FileVisit): Exchange[] {
-    const isHop = ({ kind, url, isTopDocument }: Exchange): boolean =>
-      kind === 'document' &&
-      (isTopDocument || isSignOnHop(url)) &&
-      !this.admission.scope.hasHost(url);
-    const hops = exchanges.filter(isHop);
-    if (hops.length === 0) return exchanges;
-    this.context.keeper.redactor.learn({ exchanges: hops });
-    return exchanges.filter((exchange) => !isHop(exchange));
+    return withoutSignOnHops(exchanges, this.admission.scope, this.context.keeper.redactor);
   }
 }

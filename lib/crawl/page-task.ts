@@ -26,9 +26,12 @@ export class PageTask {
     const refusal = await this.lastCheck();
     if (refusal) return site.outcomes.missed(this.entry, refusal);
 
-    const arrival = await this.arrive(this.entry, this.visitor, () => this.beginTry());
+    const arrival = await this.arrive(this.entry, this.visitor, {
+      beforeSending: () => this.beginTry(),
+    });
+    const checks = arrival.visit.remote?.worker;
     const access = await site.signIn.judge(arrival, (key) =>
-      site.withVisitor((spare) => this.arrive(ledger.get(key) as Entry, spare)),
+      site.withVisitor((spare) => this.arrive(ledger.get(key) as Entry, spare, { checks })),
     );
     if (access === 'wall' && this.mayBeBetweenHops(arrival)) return this.leaveQueued();
     if (access !== 'open') return site.help.meetSignIn(this, arrival.visit, access === 'lost');
@@ -76,12 +79,12 @@ export class PageTask {
   private async arrive(
     entry: Entry,
     visitor: Visitor,
-    beforeSending?: () => Promise<void>,
+    { beforeSending, checks }: { beforeSending?(): Promise<void>; checks?: string },
   ): Promise<Arrival> {
     const { admission, requester, outcomes } = this.site;
     const target = await admission.targetOf(entry);
     if (!target) throw new Error(`${entry.url} cannot be requested, as its secret is gone.`);
-    const request = { ...target, foundOn: entry.foundOn };
+    const request = { ...target, foundOn: entry.foundOn, entry, checks };
     const visit = await requester.page(visitor, request, beforeSending);
     const finalUrl = visit.kind === 'page' ? visit.reading.url : (visit.finalUrl ?? target.url);
     const isInScope = (): boolean => !admission.scope.check(finalUrl);
@@ -89,7 +92,7 @@ export class PageTask {
     if (entry.source === 'start' && isElsewhere && isTwin(target.url, finalUrl)) {
       await admission.addAlias(finalUrl);
     }
-    const isRedirected = outcomes.keyOf(finalUrl) !== entry.key && !entry.post;
+    const isRedirected = outcomes.keyOf(finalUrl, visit) !== entry.key && !entry.post;
     return { key: entry.key, visit, finalUrl, isRedirected, isInScope: isInScope() };
   }
 

@@ -29,7 +29,7 @@ export const REASONS = {
   'site-skipped': { text: 'Its site was skipped' },
   stopped: { text: 'The run was stopped first' },
   'secret-discarded': {
-    text: 'Its address or form held a secret, which was discarded when the run ended',
+    text: 'Its address or form held a secret, which went when the run ended or its worker left',
   },
   deleted: { text: 'Deleted from the library' },
 

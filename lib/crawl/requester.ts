@@ -2,7 +2,9 @@ import { type Exchange, headerValue } from '../capture/exchange';
 import type { RunContext } from '../run/activity';
 import type { Admission } from './admission';
 import type { Get } from './discovery/robots';
+import { surveySite } from './discovery/survey';
 import type { Dispatcher } from './dispatcher';
+import type { FoundLink } from './link';
 import { fetchFor } from './own-requests';
 import type { Pacer } from './pacer';
 import type { Verdict } from './reasons';
@@ -16,7 +18,7 @@ interface Parts {
   pacer: Pacer;
   throttle: Throttle;
   admission: Admission;
-  dispatcher: Dispatcher;
+  dispatcher: Pick<Dispatcher, 'signal' | 'leaving' | 'company' | 'wake'>;
 }
 
 /** Makes one site's requests, at the pace that the settings and the server ask for. */
@@ -38,12 +40,16 @@ export class Requester {
     const { timeout, render } = context.run.settings;
     await visitor.prepare?.();
     const delayMs = await this.delayFor(target.url);
-    const onSent = await pacer.takeTurn(target.url, delayMs, dispatcher.leaving);
+    const passTurn = await pacer.takeTurn(target.url, delayMs, dispatcher.leaving);
+    const onSent = (): void => {
+      passTurn();
+      target.onSent?.();
+    };
     const { company } = dispatcher;
     const vetRedirect = (url: string): Verdict | undefined =>
       admission.vetRedirect(url) ?? this.rules.vetRedirect(url);
     const go = (): Promise<Visit> => {
-      if (!render) onSent();
+      if (!render && !context.crew) onSent();
       return visitor.visit({ ...target, vetRedirect, onSent }, dispatcher.signal).finally(onSent);
     };
     await beforeSending?.().catch((error) => {
@@ -61,8 +67,18 @@ export class Requester {
     return visit;
   }
 
+  /** What an origin's sitemaps list. A worker reads them all in one turn, at the same pace. */
+  async survey(origin: string): Promise<FoundLink[]> {
+    const { context, pacer, dispatcher } = this.parts;
+    const { crew, run } = context;
+    if (!run.settings.sitemap && !run.settings.robotsSitemaps) return [];
+    if (!crew) return (await surveySite(origin, run.settings, this.get)).links;
+    const passTurn = await pacer.takeTurn(origin, await this.delayFor(origin), dispatcher.leaving);
+    return crew.survey(origin, dispatcher.leaving).finally(passTurn);
+  }
+
   /** For sitemaps, and the robots.txt that names them. */
-  readonly get: Get = async (url) =>
+  private readonly get: Get = async (url) =>
     this.parts.admission.vetRedirect(url) ? undefined : this.file(url, await this.delayFor(url));
 
   /** Leaves a host alone when its answer to the try with this number asks for that. */
@@ -88,8 +104,13 @@ export class Requester {
     const { context, pacer, dispatcher } = this.parts;
     let response: Exchange | undefined;
     try {
-      (await pacer.takeTurn(url, delayMs, dispatcher.leaving))();
-      response = (await fetchFor(context, dispatcher.leaving)(url, 'other')).at(-1);
+      const passTurn = await pacer.takeTurn(url, delayMs, dispatcher.leaving);
+      if (context.crew)
+        response = await context.crew.fetch(url, dispatcher.leaving).finally(passTurn);
+      else {
+        passTurn();
+        response = (await fetchFor(context, dispatcher.leaving)(url, 'other')).at(-1);
+      }
     } catch {
       return undefined;
     }

@@ -4,7 +4,6 @@ import type { RunContext } from '../run/activity';
 import type { Entry, Notice } from '../store/records';
 import { Admission } from './admission';
 import { Hints } from './discovery/hints';
-import { surveySite } from './discovery/survey';
 import { Dispatcher } from './dispatcher';
 import { Explorer } from './explore/explorer';
 import { Frontier } from './frontier';
@@ -124,8 +123,7 @@ export class SiteCrawl {
     const { aliases = [], startUrls = [] } = context.sites[index] ?? {};
     const homes = settings.depth === 0 ? [] : aliases.length > 0 ? aliases : startUrls;
     for (const origin of new Set(homes.map((url) => new URL(url).origin))) {
-      const { links } = await surveySite(origin, settings, this.requester.get);
-      this.admission.admit(links, { depth: 0 });
+      this.admission.admit(await this.requester.survey(origin), { depth: 0 });
     }
     await context.keeper.ledger.commit();
     if (dispatcher.leaving.aborted) return;

@@ -1,3 +1,5 @@
+import type { Crew } from './crew';
+
 /** Of a host's six HTTP/1.1 connections, those that open streams may take. */
 const CONNECTIONS_FOR_STREAMS = 3;
 const VISITS_ALONE_AFTER_A_CLASH = 10;
@@ -20,12 +22,16 @@ export class Throttle {
   private clashes = 0;
   private hasNarrowed = false;
 
+  /** A crawl on several machines has that much further to widen. */
+  constructor(private readonly crew?: Pick<Crew, 'breadth'>) {}
+
   width(ceiling: number): number {
     return Math.min(this.allowed, this.limit, ceiling);
   }
 
   /** A server that takes a sign-in's requests one at a time answers slower the more are waiting. */
   observe({ company, waitedMs, timeoutMs }: Observation): void {
+    const breadth = this.crew?.breadth ?? 1;
     this.fastestMs = Math.min(this.fastestMs, waitedMs);
     const isQueueing = company > 1 && waitedMs > this.fastestMs * 1.5;
     if (isQueueing && waitedMs > timeoutMs / 4) {
@@ -33,8 +39,8 @@ export class Throttle {
       this.hasNarrowed = true;
     } else if (this.visitsAlone > 0) this.visitsAlone -= 1;
     else if (waitedMs < timeoutMs / 30)
-      this.allowed = Math.min(32, this.allowed * (this.hasNarrowed ? 2 : 4));
-    else if (company >= this.allowed) this.allowed += 1;
+      this.allowed = Math.min(32 * breadth, this.allowed * (this.hasNarrowed ? 2 : 4));
+    else if (company >= this.allowed) this.allowed += this.hasNarrowed ? 1 : breadth;
   }
 
   /** The user's own tabs need the host's connections too. */

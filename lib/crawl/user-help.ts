@@ -37,7 +37,11 @@ export class UserHelp {
   ) {}
 
   /** The entry stays queued when the user signs in, and when the run pauses for that. */
-  async meetSignIn(stop: Stop, { finalUrl, status }: Visit, isLost: boolean): Promise<void> {
+  async meetSignIn(
+    stop: Stop,
+    { finalUrl, status, remote }: Visit,
+    isLost: boolean,
+  ): Promise<void> {
     const { prompter, dispatcher, outcomes } = this.parts;
     const { entry, visitor } = stop;
     const isOvertaken = (): boolean => dispatcher.isSigningIn || this.signIns > stop.signIns;
@@ -50,7 +54,8 @@ export class UserHelp {
     if (tab && (isLost || isNew)) {
       if (await dispatcher.whileSigningIn(() => this.ask(stop, forms, true))) return;
     }
-    if (isLost) return dispatcher.pause(signInNotice(entry.url, 'The sign-in has expired'));
+    const cause = remote ? `Worker ${remote.worker} is not signed in` : 'The sign-in has expired';
+    if (isLost) return dispatcher.pause(signInNotice(entry.url, cause));
     await outcomes.missed(entry, { kind: 'skipped', reason: 'sign-in-needed', finalUrl, status });
   }
 

@@ -3,17 +3,29 @@ import type { Bytes, Exchange } from '../capture/exchange';
 import type { PageState } from '../capture/keeper';
 import type { PageReading } from '../capture/reading';
 import type { LiveTab } from '../protocol/messages';
-import type { FoundLink, PostBody } from './link';
+import type { Entry } from '../store/records';
+import type { FoundLink, Held, Target } from './link';
 import type { Verdict } from './reasons';
 
-export interface VisitRequest {
-  url: string;
-  post?: PostBody;
+export interface VisitRequest extends Target {
   /** Asked before each redirect is followed; a verdict stops the visit there. */
   vetRedirect(url: string): Verdict | undefined;
   foundOn?: string;
   /** Called as the request leaves. */
   onSent?(): void;
+  /** As it stood before this try. */
+  entry?: Entry;
+  /** The worker whose sign-in this visit is to check. */
+  checks?: string;
+}
+
+/** What a visit by a worker brings, to make up for having been redacted. */
+export interface Remote {
+  worker: string;
+  /** From every source. */
+  links: FoundLink[];
+  /** For the visit's own addresses. */
+  held: Record<string, Held | undefined>;
 }
 
 interface Answer {
@@ -23,6 +35,7 @@ interface Answer {
   exchanges: Exchange[];
   /** URLs met outside the markup: script redirects, pop-ups. */
   links: FoundLink[];
+  remote?: Remote;
 }
 
 export interface PageVisit extends Answer {
@@ -47,6 +60,7 @@ export interface MissedVisit extends Verdict {
   status?: number;
   /** The response's Retry-After header. */
   retryAfter?: string;
+  remote?: Remote;
 }
 
 export type Visit = PageVisit | FileVisit | MissedVisit;

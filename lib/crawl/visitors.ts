@@ -52,6 +52,8 @@ export async function visitorsFor(
   throttle: Throttle,
   site: number,
 ): Promise<() => Visitor> {
+  const { crew } = context;
+  if (crew) return () => crew.createVisitor();
   const { settings } = context.run;
   const withCredentials = (url: string): boolean => mayCarryCredentials(context, url);
   const plain = (): Visitor => createFetchVisitor({ settings, withCredentials });

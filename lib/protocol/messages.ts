@@ -1,4 +1,7 @@
 import type { HeldFileName } from '../browser/downloads';
+import type { Link } from '../fleet/coordinator/dispatch';
+import type { Order, Receipt, Report } from '../fleet/order';
+import type { OrderRequest } from '../fleet/worker/shifts';
 import type { StorageSeed } from '../page/probe/report';
 import type { Settings } from '../settings/table';
 import type { ExportJob, Run, RunPlan, UploadKeys, UploadTarget, Workflow } from '../store/records';
@@ -19,6 +22,7 @@ export interface StartRequest extends Partial<Omit<RunPlan, 'settings'>>, Creden
   tabId?: number;
   /** Nobody is at the browser: prompts are logged and passed over. */
   unattended?: boolean;
+  fleet?: Run['fleet'];
 }
 
 export type ExportRequest = Pick<
@@ -51,7 +55,7 @@ export interface Commands {
   'run.openingUrl': (request: OfRun) => string | undefined;
   /** Goes on with a paused run, one that needs the user, or one that ended at its page limit. */
   'run.resume': (
-    request: OfRun<Pick<StartRequest, 'settings' | 'unattended'> & Credentials>,
+    request: OfRun<Pick<StartRequest, 'settings' | 'unattended' | 'fleet'> & Credentials>,
   ) => Run;
   'run.stop': (request: OfRun) => void;
   'run.cancel': (request: OfRun) => void;
@@ -63,6 +67,15 @@ export interface Commands {
   /** Queues failed or skipped entries again. For a guarded one this is the user's approval. */
   'run.requeue': (request: OfRun<{ keys: string[] }>) => void;
   'run.live': (request: OfRun<{ pictures: boolean }>) => LiveTab[];
+
+  /** For a coordinator's command: waits a moment for orders that are to be queued. */
+  'crew.take': (request: OfRun<Link>) => Order[];
+  'crew.report': (request: OfRun<Report>) => void;
+  /** For a worker's command: answers once the order's delivery is in the store. */
+  'shift.fulfil': (request: OrderRequest) => Receipt | undefined;
+  /** Answers as the request of an order that is being fulfilled leaves. */
+  'shift.sent': (request: { id: string }) => boolean;
+  'shift.end': () => void;
 
   'record.captureNow': (request: OfRun) => void;
   'record.goAutomatic': (request: OfRun) => void;

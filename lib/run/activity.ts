@@ -1,6 +1,7 @@
 import type { CapturedTab } from '../browser/tab';
 import type { Keeper } from '../capture/keeper';
 import type { PasswordWall } from '../crawl/connection/password-wall';
+import type { Crew } from '../crawl/crew';
 import type { LiveTab } from '../protocol/messages';
 import type { Database } from '../store/database';
 import type { LogLine, Notice, Run, Site } from '../store/records';
@@ -20,6 +21,8 @@ export interface RunContext {
   readonly tabSetups: ((tab: CapturedTab) => Promise<void>)[];
   /** Set while the run's connection settings are in force. */
   passwordWall?: PasswordWall;
+  /** Set while a run on several machines is under way. */
+  crew?: Crew;
   /** The text is redacted before it is stored. */
   log(level: LogLine['level'], text: string): void;
   /** Changes the run, in the store and here. */

@@ -19,6 +19,7 @@ export class Engagement implements RunContext {
   readonly aborted = this.aborting.signal;
   readonly tabSetups: RunContext['tabSetups'] = [];
   activity?: Activity;
+  crew?: RunContext['crew'];
   hasBegun = false;
   private begin = (): void => {};
   /** Resolves when it gets its activity. */

@@ -86,7 +86,14 @@ export function runHandlers(db: Database, supervisor: Supervisor, versions: Vers
       return url && withoutAccount(url);
     },
 
-    async 'run.resume'({ runId, settings, unattended = false, proxyPassword, localStorage }) {
+    async 'run.resume'({
+      runId,
+      settings,
+      unattended = false,
+      fleet,
+      proxyPassword,
+      localStorage,
+    }) {
       await supervisor.settled(runId);
       const run = await changeSettings(runId, () => settings ?? {});
       if (run.status === 'needs-you') supervisor.engagementOf(runId)?.activity?.proceed?.();
@@ -95,7 +102,7 @@ export function runHandlers(db: Database, supervisor: Supervisor, versions: Vers
         if (value !== undefined) await db.privateValues.put({ owner: runId, name, value });
       }
       await requeue(runId, ({ reason }) => reason === 'stopped');
-      return wait(runId, { unattended });
+      return wait(runId, { unattended, fleet: fleet ?? run.fleet });
     },
 
     async 'run.requeue'({ runId, keys }) {

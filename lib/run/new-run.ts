@@ -60,6 +60,7 @@ export async function createRun(
     formats: request.formats ?? [],
     folder: request.folder ?? '',
     upload: request.upload,
+    fleet: request.fleet,
     status: 'waiting',
     unattended: request.unattended ?? false,
     siteCount: sites.length,

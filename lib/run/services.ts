@@ -9,6 +9,8 @@ import { holdConnection } from '../crawl/connection/hold';
 import { Crawl } from '../crawl/crawl';
 import { fetchFor } from '../crawl/own-requests';
 import { deliverRun, discardExportsOf } from '../export/jobs';
+import { holdCrew } from '../fleet/coordinator/remote-crew';
+import { Shift } from '../fleet/worker/shift';
 import { cleanHistory } from '../history/cleaner';
 import { Recording } from '../record/recording';
 import type { Database } from '../store/database';
@@ -24,13 +26,19 @@ export function runServices(db: Database): Services {
         db,
         context.run.id,
         secretVault(context.run.id),
-        fetchFor(context, context.aborted),
+        // A coordinator asks nothing of the site: what its workers did not get is missing.
+        context.run.fleet ? async () => [] : fetchFor(context, context.aborted),
       ),
-    createActivity: (context) =>
-      context.run.manual
-        ? new Recording(context, tabs)
-        : new Crawl(context, { openTab, borrowTab, linkToPage }),
-    holds: [() => cleanHistory(isCrawlTab), (context) => holdConnection(context, openConnection)],
+    createActivity(context) {
+      const browser = { openTab, borrowTab, linkToPage };
+      if (context.run.fleet?.role === 'worker') return new Shift(context, browser);
+      return context.run.manual ? new Recording(context, tabs) : new Crawl(context, browser);
+    },
+    holds: [
+      () => cleanHistory(isCrawlTab),
+      (context) => holdConnection(context, openConnection),
+      holdCrew,
+    ],
     deliver: (run, options) => deliverRun(db, run, options),
     keepAlive: underWatchdog,
     async discardBeside(runId) {

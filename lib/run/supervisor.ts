@@ -59,6 +59,12 @@ export class Supervisor {
     return this.work.get(runId)?.engagement;
   }
 
+  /** Resolves when a run that is under way has its activity, or is done without one. */
+  async whenBegun(runId: string): Promise<Engagement | undefined> {
+    await this.work.get(runId)?.begun;
+    return this.engagementOf(runId);
+  }
+
   /** The run under way, if there is one. */
   get engagement(): Engagement | undefined {
     return this.current;

@@ -46,6 +46,8 @@ export class Ledger {
   captured = 0;
   /** Keys of pages that are captured under the URL that redirected to them. */
   readonly finalKeys = new Set<string>();
+  /** Keys of the entries that the guard has stopped, as it did so. */
+  readonly commandKeys: string[] = [];
 
   private constructor(
     private readonly db: Database,
@@ -144,6 +146,7 @@ export class Ledger {
     if (former !== site) former?.keys.delete(entry.key);
     if (former && before.outcome === 'queued') former.queued -= 1;
     site.keys.add(entry.key);
+    if (entry.reason === 'sign-out' || entry.reason === 'command') this.commandKeys.push(entry.key);
     if (entry.outcome === 'queued') site.queued += 1;
     this.captured += Number(entry.outcome === 'captured') - Number(before?.outcome === 'captured');
     if (before?.outcome === 'captured' && before.finalKey) this.finalKeys.delete(before.finalKey);

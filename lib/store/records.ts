@@ -80,6 +80,9 @@ export interface Notice {
   tabId?: number;
 }
 
+/** A run's part in a crawl on several machines. The addresses hold no password. */
+export type FleetRole = { role: 'coordinator'; redis: string; store: string } | { role: 'worker' };
+
 /** Rewritten with every commit, so it holds only the head of a long list of `urls`. */
 export interface Run extends RunPlan {
   id: string;
@@ -92,6 +95,7 @@ export interface Run extends RunPlan {
   /** Being cancelled or deleted: what is still to be removed. */
   discarding?: 'contents' | 'record';
   unattended: boolean;
+  fleet?: FleetRole;
   siteCount: number;
   /** Index of the site being captured. */
   site: number;

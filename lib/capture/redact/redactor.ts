@@ -43,6 +43,10 @@ export class Redactor {
     return this.memory.generation;
   }
 
+  get secrets(): string[] {
+    return this.memory.known.list();
+  }
+
   /** Comes before any other call for a page, so that no part of it keeps what another reveals. */
   learn(page: { exchanges: Exchange[]; secrets?: string[] }): void {
     const { exchanges, secrets = [] } = page;

@@ -27,6 +27,7 @@ export function linksOfVisit(
   visit: PageVisit | FileVisit,
   settings: DiscoverySettings,
 ): FoundLink[] {
+  if (visit.remote) return visit.remote.links;
   const links = [...(visit.kind === 'page' ? visit.reading.links : []), ...visit.links];
   if (!settings.followLinks) return links.filter((link) => isWanted(link, settings));
   const documents = visit.exchanges.filter(

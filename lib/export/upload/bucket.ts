@@ -10,7 +10,7 @@ const RETRY_PAUSES_MS = [250, 1000, 2000, 4000, 8000, 16_000];
 const REQUEST_TIMEOUT_MS = 10 * 60_000;
 
 export interface ObjectRequest {
-  method: 'PUT' | 'POST' | 'DELETE' | 'HEAD';
+  method: 'GET' | 'PUT' | 'POST' | 'DELETE' | 'HEAD';
   /** The object's name, without the target's prefix. */
   name: string;
   query?: string;
@@ -21,7 +21,9 @@ export interface ObjectRequest {
 
 export interface Answer {
   headers: Headers;
+  /** Empty for an object that was got. */
   body: string;
+  bytes: Bytes;
 }
 
 function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
@@ -76,17 +78,18 @@ export class Bucket {
       },
     );
     let response: Response;
-    let text: string;
+    let bytes: Bytes;
     try {
       const limit = AbortSignal.any([signal, AbortSignal.timeout(REQUEST_TIMEOUT_MS)]);
       response = await fetch(request, { signal: limit });
-      text = await response.text();
+      bytes = new Uint8Array(await response.arrayBuffer());
     } catch {
       if (signal.reason?.name !== 'TimeoutError') signal.throwIfAborted();
       throw new Refusal(`The connection to ${new URL(endpoint).host} failed.`, true);
     }
+    const text = method === 'GET' && response.ok ? '' : new TextDecoder().decode(bytes);
     const refusal = refusalIn(response, text, Object.values(this.keys).filter(Boolean));
     if (refusal) throw refusal;
-    return { headers: response.headers, body: text };
+    return { headers: response.headers, body: text, bytes };
   }
 }

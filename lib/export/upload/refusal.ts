@@ -27,6 +27,7 @@ export class Refusal extends Error {
   constructor(
     message: string,
     readonly mayPass: boolean,
+    readonly code = '',
   ) {
     super(message);
   }
@@ -50,5 +51,6 @@ export function refusalIn(
   return new Refusal(
     message.slice(0, LONGEST_MESSAGE),
     isPassingStatus || PASSING_CODES.test(code),
+    code,
   );
 }

@@ -23,7 +23,7 @@ test('--cookies signs in with cookies and local storage, which reach no export',
   const state = {
     cookies: [
       { ...cookie, sameSite: 'None' },
-      { ...cookie, name: '__Host-broken' },
+      { ...cookie, name: 'huge', value: 'x'.repeat(5000) },
     ],
     origins: [{ origin, localStorage: [{ name: 'token', value: TOKEN }] }],
   };
@@ -33,7 +33,7 @@ test('--cookies signs in with cookies and local storage, which reach no export',
 
   expect({ code, stderr }).toEqual({
     code: 0,
-    stderr: 'state.json: The browser did not take __Host-broken (.app.test).\n',
+    stderr: 'state.json: The browser did not take huge (.app.test).\n',
   });
   const calls = site.requests.filter(({ url }) => url === '/api');
   expect(calls.map(({ headers }) => headers.authorization)).toEqual([

@@ -1,0 +1,96 @@
+import type { Exchange } from '../../capture/exchange';
+import type { Crew } from '../../crawl/crew';
+import type { FoundLink } from '../../crawl/link';
+import { isSentOnce } from '../../crawl/retry';
+import { type Visit, VisitAgain, type Visitor, type VisitRequest } from '../../crawl/visit';
+import type { RunContext } from '../../run/activity';
+import type { Delivery, Errand } from '../order';
+import { Dispatch, type Placing } from './dispatch';
+import { keepFingerprints, learnWorkersSecrets } from './workers-secrets';
+
+/** One order waits in the queue for each at work, so no tab idles while a capture is stored. */
+const ORDERS_FOR_A_TAB = 2;
+
+/** Turns a crawl's requests into orders. */
+export class RemoteCrew implements Crew {
+  private readonly givingUp = new AbortController();
+  readonly dispatch: Dispatch;
+  readonly lost: AbortSignal;
+
+  constructor(private readonly context: RunContext) {
+    this.dispatch = new Dispatch(context);
+    this.lost = this.dispatch.lost;
+    // A pause waits for the pages under way, but not for a worker or a Redis that has gone.
+    context.winding.addEventListener('abort', () => {
+      const patienceMs = this.dispatch.workers > 0 ? context.run.settings.timeout * 1000 : 0;
+      setTimeout(() => this.givingUp.abort(), patienceMs);
+    });
+  }
+
+  get breadth(): number {
+    return this.dispatch.mostWorkers * ORDERS_FOR_A_TAB;
+  }
+
+  createVisitor(): Visitor {
+    return { visit: (request, signal) => this.visit(request, signal), close: async () => {} };
+  }
+
+  async fetch(url: string, signal: AbortSignal): Promise<Exchange | undefined> {
+    const delivery = await this.place({ kind: 'file', url }, { signal });
+    return typeof delivery === 'string' ? undefined : delivery.file;
+  }
+
+  async survey(url: string, signal: AbortSignal): Promise<FoundLink[]> {
+    const delivery = await this.place({ kind: 'survey', url }, { signal });
+    if (typeof delivery !== 'string') return delivery.links ?? [];
+    const text = `The sitemaps of ${url} were not read: ${delivery}.`;
+    await this.context.notify({ kind: 'hint', text });
+    return [];
+  }
+
+  private async visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
+    const { url, post, held, foundOn, entry, checks, onSent } = request;
+    const errand: Errand = {
+      kind: 'page',
+      target: { url, post, held },
+      foundOn,
+      tries: (entry?.tries ?? 0) + 1,
+      isStart: entry?.source === 'start',
+      isCheck: checks !== undefined,
+    };
+    const delivery = await this.place(errand, {
+      worker: checks ?? held?.worker,
+      isSentOnce: isSentOnce(entry ?? request),
+      signal: AbortSignal.any([signal, this.givingUp.signal]),
+      onSent,
+    }).catch(() => {
+      signal.throwIfAborted();
+      throw new VisitAgain();
+    });
+    if (typeof delivery === 'string')
+      return { kind: 'failed', reason: 'capture-error', detail: delivery };
+    const visit = delivery.visit as Visit;
+    if ('exchanges' in visit) this.dispatch.bulletins.noteRepeats(visit.exchanges);
+    return visit;
+  }
+
+  private async place(errand: Errand, placing: Placing): Promise<Delivery | string> {
+    const delivery = await this.dispatch.place(errand, placing);
+    if (typeof delivery === 'string') return delivery;
+    for (const { level, text } of delivery.log) this.context.log(level, text);
+    keepFingerprints(this.context, delivery.fingerprints);
+    return delivery;
+  }
+}
+
+/** Gives a coordinator's run its workers, until the returned function is called. */
+export async function holdCrew(context: RunContext): Promise<() => Promise<void>> {
+  if (context.run.fleet?.role !== 'coordinator') return async () => {};
+  const crew = new RemoteCrew(context);
+  context.crew = crew;
+  return async () => {
+    context.crew = undefined;
+    crew.dispatch.close();
+    if (!context.aborted.aborted) await learnWorkersSecrets(context);
+  };
+}

@@ -1,0 +1,80 @@
+import type { Exchange } from '../capture/exchange';
+import type { FoundLink, Target } from '../crawl/link';
+import type { Visit } from '../crawl/visit';
+import type { Settings } from '../settings/table';
+import type { LogLine, Site } from '../store/records';
+
+export interface PageErrand {
+  kind: 'page';
+  target: Target;
+  foundOn?: string;
+  /** This one included. */
+  tries: number;
+  isStart: boolean;
+  /** It only shows whether the sign-in holds, so it is not explored. */
+  isCheck: boolean;
+}
+
+export type Errand = PageErrand | { kind: 'file' | 'survey'; url: string };
+
+/** What a worker is asked to do. It travels through Redis, so it holds no secret. */
+export type Order = Errand & {
+  id: string;
+  runId: string;
+  /** New each time that the run is started or resumed. */
+  stint: string;
+  settings: Settings;
+  siteIndex: number;
+  site: Site;
+  /** How many bulletins the stint has had. */
+  bulletins: number;
+  /** Who is to do it, as long as that worker is there. */
+  worker?: string;
+  /** Only the worker that takes its ticket from the store may send it. */
+  isSentOnce?: boolean;
+};
+
+/** What every worker has to know of the run's progress. */
+export interface Bulletin {
+  /** URLs whose labels showed what their addresses do not. A redirect must not lead there. */
+  commands: { key: string; reason: 'sign-out' | 'command'; detail?: string }[];
+  /** Resources that many pages use and the run has. They need not be read or sent again. */
+  stored: string[];
+}
+
+export interface Findings {
+  visit?: Visit;
+  file?: Exchange;
+  links?: FoundLink[];
+}
+
+/** What came of an order. It travels through the store, redacted. */
+export interface Delivery extends Findings {
+  log: Pick<LogLine, 'level' | 'text'>[];
+  /** Of the secrets that the worker has met since its last delivery. */
+  fingerprints: string[];
+}
+
+/** What the queue has to know once a worker has delivered. */
+export interface Receipt {
+  /** How many orders the worker can have at once. */
+  width: number;
+  /** The server asked to be left alone for this long. */
+  pauseMs?: number;
+}
+
+/** What the queue tells the coordinator of an order. */
+export interface Report {
+  id: string;
+  state: 'sent' | 'ended';
+  /** Why it may have ended without a delivery. */
+  problem?: string;
+}
+
+/** The names of a run's objects in the shared store. */
+export const storedAs = {
+  bulletin: ({ runId, stint }: Pick<Order, 'runId' | 'stint'>, number: number): string =>
+    `${runId}/${stint}-${number}.bulletin`,
+  ticket: ({ runId, id }: Order): string => `${runId}/${id}.ticket`,
+  delivery: ({ runId, id }: Order): string => `${runId}/${id}.delivery`,
+};
