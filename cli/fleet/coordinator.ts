@@ -39,7 +39,7 @@ export async function asCoordinator<Result>(
     }
     await checkWritable(fleet.store);
     const storeId = await giveId(fleet.store);
-    return await work(coordinating({ fleet, connection, terminal, storeId }));
+    return await work(coordinating({ fleet, connection, terminal, storeId, name }));
   } finally {
     await connection.close();
   }
@@ -50,16 +50,23 @@ interface Parts {
   connection: Connection;
   terminal: Terminal;
   storeId: string;
+  name: string;
 }
 
-function coordinating({ fleet: { store }, connection, terminal, storeId }: Parts): Coordinate {
+function coordinating({
+  fleet: { store },
+  connection,
+  terminal,
+  storeId,
+  name,
+}: Parts): Coordinate {
   return async (bridge, runId, follow) => {
     const roster = new Roster();
     const book = new OrderBook({
       bullmq: await import('bullmq'),
       connection,
       roster,
-      setup: { storeId, build: (await bridge.send('app.build')).stamp },
+      setup: { coordinator: name, storeId, build: (await bridge.send('app.build')).stamp },
       onReport: (report: Report) =>
         void bridge.send('crew.report', { runId, ...report }).catch(ignore),
     });

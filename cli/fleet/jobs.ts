@@ -3,6 +3,8 @@ import type { Order, Receipt } from '../../lib/fleet/order';
 
 /** What a worker must have in common with the coordinator. */
 export interface Setup {
+  /** Its name among Redis's connections. */
+  coordinator: string;
   build: string;
   storeId: string;
 }

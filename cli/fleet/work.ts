@@ -36,19 +36,22 @@ export async function work(parts: Parts): Promise<void> {
   parts.closed?.then(() => fail(new BrowserClosed()));
   let storeId = '';
 
-  async function checkSetup({ build, storeId: expected }: JobData): Promise<void> {
+  async function mismatchWith({ build, storeId: expected }: JobData): Promise<string | undefined> {
     if (build !== stamp)
-      throw new Failure(
-        'The coordinator has another build of Dragline. Install the same one here.',
-      );
+      return 'The coordinator has another build of Dragline. Install the same one here.';
     if (storeId !== expected) storeId = await idOf(store);
-    if (storeId !== expected)
-      throw new Failure(`The store ${store.address} is not the one that the coordinator uses.`);
+    if (storeId === expected) return undefined;
+    return `The store ${store.address} is not the one that the coordinator uses.`;
   }
 
   async function carryOut(job: Job<JobData>, token?: string): Promise<JobResult> {
     const { order } = job.data;
-    await checkSetup(job.data);
+    const mismatch = await mismatchWith(job.data);
+    if (mismatch) {
+      // What a killed coordinator left in the queue must not send the workers away.
+      if (!(await connection.members('coordinator')).includes(job.data.coordinator)) return {};
+      throw new Failure(mismatch);
+    }
     if (order.isSentOnce && !(await takeTicket(store, job, token)))
       return awaitOtherWorker(store, order);
     const request = { order, worker, credentials, accounts, storeUrl: served.url };

@@ -9,7 +9,7 @@ import { jsonLines, readZip } from '../../fixtures/read-zip';
 import { REDIS_PASSWORD, startRedis } from '../../fixtures/redis-server';
 import { KEYS, startS3 } from '../../fixtures/s3-server';
 import { type Routes, serve } from '../../fixtures/server';
-import { createWorkplace } from '../support/command';
+import { COMMAND, createWorkplace } from '../support/command';
 import { linksTo, redirectTo } from '../support/results';
 import { lacks } from '../support/system';
 import { startWorker } from '../support/workers';
@@ -34,6 +34,11 @@ function gate() {
   const opened = new Promise<void>((resolve) => (open = resolve));
   return { open, opened };
 }
+
+test('the command loads Redis’s libraries only when it needs them', () => {
+  const imports = readFileSync(COMMAND, 'utf8').match(/(import\(|from )"(bullmq|ioredis)"/g);
+  expect(new Set(imports)).toEqual(new Set(['import("bullmq"', 'import("ioredis"']));
+});
 
 describe.skipIf(lacks('redis-server'))('a crawl on three workers', () => {
   const scratch = mkdtempSync(join(tmpdir(), 'dragline-fleet-'));
