@@ -24,6 +24,10 @@ export interface PagePlatform {
   shadowRoot(element: HTMLElement): ShadowRoot | null;
   /** A name for a frame that its element and its window both give, where the browser has one. */
   frameName?(frame: Element | Window): string;
+  /** Tells a saved page what the browser did for this document unasked. */
+  unstatedLook?(): { css?: string; language?: string };
+  /** A page's rules apply to what it draws from another SVG file. */
+  stylesSprites: boolean;
   /** A run's proxy carries the user's own tabs too. */
   isProxyShared: boolean;
   /** Must be called straight from a click. */

@@ -8,6 +8,7 @@ export const platform: PagePlatform = {
     openOrClosed ??= chrome.dom.openOrClosedShadowRoot;
     return openOrClosed(element) ?? null;
   },
+  stylesSprites: false,
   isProxyShared: true,
   openSidePanel: (windowId) => chrome.sidePanel.open({ windowId }),
 };

@@ -93,7 +93,7 @@ async function renderOffline(
       case 'sheet':
         return `<link rel="stylesheet" href="${assetUrl(reference)}"${reference.offline ?? ''}${reference.adopted ? ` ${ADDED_MARK}` : ''}>`;
       case 'sprite':
-        return sprites.definitions(reference.url);
+        return sprites.definitions(reference);
       default:
         return sprites.href(reference.url);
     }

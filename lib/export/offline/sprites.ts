@@ -1,5 +1,6 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { escapeAttribute, escapeText } from '../../page/snapshot/escape';
+import type { Reference } from '../../page/snapshot/format';
 import { plainUrl, type Resource, splitFragment } from './targets';
 
 type SvgElement = ReturnType<typeof DomUtils.findAll>[number];
@@ -51,7 +52,7 @@ export class Sprites {
   }
 
   /** The drawing that a URL names, with the gradients, clips and shapes that it uses. */
-  definitions(url: string): string {
+  definitions({ url, isStyled }: Reference): string {
     const [address, fragment] = splitFragment(url);
     const file = this.files.get(address);
     if (!file) return '';
@@ -71,7 +72,7 @@ export class Sprites {
       if (!DRAWING.test(element.name)) return '';
       const attributes = { ...element.attribs };
       if (element === first) attributes.id = fragment.slice(1);
-      if (sprite.styles.length === 0) {
+      if (sprite.styles.length === 0 && !isStyled) {
         // The page's rules could not reach into the file, and must not repaint the copy.
         const { fill = 'inherit', stroke = 'inherit', style = '' } = attributes;
         attributes.style = `fill:${fill};stroke:${stroke};${style}`;

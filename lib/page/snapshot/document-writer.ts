@@ -56,9 +56,9 @@ export class DocumentWriter extends MarkupWriter {
   }
 
   /** Goes before a use element: browsers will not draw from another file on disk. */
-  sprite(href: string): void {
+  sprite(href: string, isStyled = false): void {
     if (!this.standsAlone('symbol', href)) {
-      this.cut({ kind: 'sprite', url: this.resolve(href), raw: '' });
+      this.cut({ kind: 'sprite', url: this.resolve(href), raw: '', ...(isStyled && { isStyled }) });
     }
   }
 

@@ -20,6 +20,8 @@ export interface Reference {
   embed?: true;
   /** A font source that is only tried when an earlier one fails. */
   fallback?: true;
+  /** The page's rules reached into this sprite, as they do in Firefox. */
+  isStyled?: true;
   /** A sheet that was adopted, and so is no part of the raw markup. */
   adopted?: true;
 }

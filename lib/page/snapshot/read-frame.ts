@@ -1,3 +1,4 @@
+import { platform } from '#platform/page';
 import type { FoundLink } from '../../crawl/link';
 import { asksForSignIn, collectLinks } from '../links';
 import { CaptureState } from './capture-state';
@@ -54,6 +55,13 @@ function writeXmlPreamble({ out }: CaptureState): void {
   });
 }
 
+/** The parser adds the attributes of a second html tag to those of the first. */
+function writeUnstatedLook({ out }: CaptureState, root: HTMLElement): void {
+  const { css, language } = platform.unstatedLook?.() ?? {};
+  if (language && !root.lang) out.swap('', `<html lang="${language}">`);
+  if (css) out.swap('', `<style>${css}</style>`);
+}
+
 /** Is told the document's roots, which the walk finds anyway. */
 type OnRoots = (roots: CaptureState['roots']) => void;
 
@@ -62,7 +70,8 @@ function walkDocument(onRoots?: OnRoots): CaptureState {
   const root = document.documentElement as Element | null;
   state.out.write(doctype());
   if (root) {
-    if (!(root instanceof HTMLElement)) writeXmlPreamble(state);
+    if (root instanceof HTMLElement) writeUnstatedLook(state, root);
+    else writeXmlPreamble(state);
     new Walk(state).run(root);
   }
   writeAdoptedSheets(state, document);

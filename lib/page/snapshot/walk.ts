@@ -1,3 +1,4 @@
+import { platform } from '#platform/page';
 import { PROMPT_HOST, type Root, shadowRootOf } from '../roots';
 import { animatedLooks } from './animations';
 import { writeAttributes } from './attributes';
@@ -143,7 +144,8 @@ export class Walk {
       return undefined;
     }
     if (tag === 'use') {
-      out.sprite(dom.attribute(element, 'href') ?? dom.attribute(element, 'xlink:href') ?? '');
+      const href = dom.attribute(element, 'href') ?? dom.attribute(element, 'xlink:href');
+      out.sprite(href ?? '', platform.stylesSprites);
     }
     const isHtml = element instanceof HTMLElement;
     if (repair?.rename) out.swap(`<${name}`, `<${repair.rename}`);
