@@ -1,9 +1,10 @@
-import browser from 'webextension-polyfill';
+import browser, { type WebRequest } from 'webextension-polyfill';
 import { LONGEST_LAG_MS, type Navigation, ownVisits } from './own-visits';
 import { cleansHistory } from './permission';
 
-/** Visits are timed to the microsecond. The hops of a redirect share one time, and go together. */
-const ONE_VISIT_MS = 0.002;
+/** Chromium gives a visit's time to the microsecond, and Firefox cuts it to the millisecond. */
+const [BEFORE_MS, AFTER_MS] = import.meta.env.FIREFOX ? [0, 1] : [0.002, 0.002];
+const PAGE_REQUESTS: WebRequest.RequestFilter = { urls: ['<all_urls>'], types: ['main_frame'] };
 
 async function removeOwnVisits(url: string, navigations: Navigation[]): Promise<void> {
   if (!navigations.some(({ byCrawl }) => byCrawl) || !(await cleansHistory())) return;
@@ -11,8 +12,7 @@ async function removeOwnVisits(url: string, navigations: Navigation[]): Promise<
   const times = visits.flatMap(({ visitTime }) => visitTime ?? []);
   // By time, because deleting the URL would take the user's own visits to it as well.
   for (const time of ownVisits(times, navigations)) {
-    const range = { startTime: time - ONE_VISIT_MS, endTime: time + ONE_VISIT_MS };
-    await browser.history.deleteRange(range);
+    await browser.history.deleteRange({ startTime: time - BEFORE_MS, endTime: time + AFTER_MS });
   }
 }
 
@@ -41,7 +41,10 @@ export async function cleanHistory(isCrawlTab: (tabId: number) => boolean): Prom
   const { onCommitted, onHistoryStateUpdated, onReferenceFragmentUpdated } = browser.webNavigation;
   const events = [onCommitted, onHistoryStateUpdated, onReferenceFragmentUpdated];
   for (const event of events) event.addListener(note);
+  // In Chromium the hops of a redirect share one time, and go with the page that they lead to.
+  const { onBeforeRedirect } = browser.webRequest;
+  if (import.meta.env.FIREFOX) onBeforeRedirect.addListener(note, PAGE_REQUESTS);
   return () => {
-    for (const event of events) event.removeListener(note);
+    for (const event of [...events, onBeforeRedirect]) event.removeListener(note);
   };
 }
