@@ -10,7 +10,7 @@ export function mimeTypeOf(headers: Header[]): string {
   return (headerValue(headers, 'content-type') ?? '').replace(/;.*/s, '').trim().toLowerCase();
 }
 
-function isAttachment(headers: Header[]): boolean {
+export function isAttachment(headers: Header[]): boolean {
   return /^\s*attachment/i.test(headerValue(headers, 'content-disposition') ?? '');
 }
 

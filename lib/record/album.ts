@@ -44,11 +44,24 @@ export class Album {
   }
 
   offer(offer: Offer): Promise<void> {
-    return this.inTurn(() => this.judge(offer));
+    return this.inTurn(() =>
+      this.judge({ ...offer, exchanges: this.keepShownPdfs(offer.exchanges) }),
+    );
   }
 
   keepResponses(taken: Promise<Exchange[]>): Promise<void> {
-    return this.inTurn(() => taken.then((exchanges) => this.storeResponses(exchanges)));
+    return this.inTurn(() => this.keepShownPdfs(taken).then((rest) => this.storeResponses(rest)));
+  }
+
+  /** Returns the other responses. */
+  private async keepShownPdfs(taken: Promise<Exchange[]>): Promise<Exchange[]> {
+    const rest: Exchange[] = [];
+    for (const exchange of await taken) {
+      if (!this.has(exchange.url) && this.pdfs.holdIfShown(exchange))
+        await this.keepPdf(exchange.url);
+      else rest.push(exchange);
+    }
+    return rest;
   }
 
   /** A page that did not load. If the user gets there after all, its capture replaces this. */

@@ -176,28 +176,24 @@ test('recording picks up after its worker is killed and after a pause, with noth
   expect(responses.map(({ url }) => url)).toContain(server.url('/data?2'));
 });
 
-// Firefox's viewer admits no content script.
-test.skipIf(IN_FIREFOX)(
-  'a PDF that the tab shows is kept as a file, and recording goes on after it',
-  async () => {
-    const { page, runId, shows } = await record(ext, server.url('/shelf'), NO_PICTURES);
-    const tabId = await tabIdOf(ext, page);
-    const go = (path: string) =>
-      ext.page.evaluate((id, url) => void chrome.tabs.update(id, { url }), tabId, server.url(path));
-    await shows('Paper');
-    await go('/paper');
-    await ext.waitForRun(runId, ({ counts }) => counts.captured + counts.failed === 2);
-    await go('/leaf');
-    await ext.waitForRun(runId, ({ counts }) => counts.captured + counts.failed === 3);
-    await ext.send('run.stop', { runId });
+test('a PDF that the tab shows is kept as a file, and recording goes on after it', async () => {
+  const { page, runId, shows } = await record(ext, server.url('/shelf'), NO_PICTURES);
+  const tabId = await tabIdOf(ext, page);
+  const go = (path: string) =>
+    ext.page.evaluate((id, url) => void chrome.tabs.update(id, { url }), tabId, server.url(path));
+  await shows('Paper');
+  await go('/paper');
+  await ext.waitForRun(runId, ({ counts }) => counts.captured + counts.failed === 2);
+  await go('/leaf');
+  await ext.waitForRun(runId, ({ counts }) => counts.captured + counts.failed === 3);
+  await ext.send('run.stop', { runId });
 
-    const { captures, responses } = await ext.waitForRun(runId);
-    expect(captures.map(({ kind }) => kind)).toEqual(['page', 'file', 'page']);
-    const stored = [captures[1], ...responses.filter(({ url }) => url.endsWith('/paper'))];
-    const bodies = await Promise.all(stored.map(({ body }) => ext.body(body)));
-    expect(bodies.map(String)).toEqual([PDF, PDF]);
-  },
-);
+  const { captures, responses } = await ext.waitForRun(runId);
+  expect(captures.map(({ kind }) => kind)).toEqual(['page', 'file', 'page']);
+  const stored = [captures[1], ...responses.filter(({ url }) => url.endsWith('/paper'))];
+  const bodies = await Promise.all(stored.map(({ body }) => ext.body(body)));
+  expect(bodies.map(String)).toEqual([PDF, PDF]);
+});
 
 test('Capture now takes the tab in front, and not one that it opened behind', async () => {
   const { page, runId, shows, stop } = await record(ext, server.url('/form?front'), NO_PICTURES);
