@@ -15,7 +15,10 @@ export const platform: BackgroundPlatform = {
   downloads: {
     async save(file, path, signal) {
       const url = await heldFileUrl(file);
-      await downloadUrl(url, path, signal).finally(() => URL.revokeObjectURL(url));
+      // Firefox would give two downloads that begin together the same free name.
+      await navigator.locks
+        .request('download', { signal }, () => downloadUrl(url, path, signal))
+        .finally(() => URL.revokeObjectURL(url));
     },
   },
 };
