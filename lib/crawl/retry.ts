@@ -33,14 +33,18 @@ export function isSentOnce({ post, approved }: Pick<Entry, 'post' | 'approved'>)
   return post !== undefined || approved === 'command';
 }
 
+function isWorthRetrying(reason: Reason): boolean {
+  // Firefox puts several tabs in one process, so it may have been another page that hung.
+  return reason === 'unresponsive' ? !!import.meta.env.FIREFOX : WORTH_RETRYING.includes(reason);
+}
+
 /** `entry.tries` counts the try that just missed. */
 export function shouldRetry(
   entry: Pick<Entry, 'tries' | 'post' | 'approved'>,
   miss: MissedVisit,
   retries: number,
 ): boolean {
-  if (isSentOnce(entry) || miss.kind === 'skipped' || !WORTH_RETRYING.includes(miss.reason))
-    return false;
+  if (isSentOnce(entry) || miss.kind === 'skipped' || !isWorthRetrying(miss.reason)) return false;
   const isAskedToWait = backOffMs(miss, entry.tries, 0) !== undefined;
   return entry.tries <= retries + (isAskedToWait ? PATIENT_TRIES : 0);
 }
