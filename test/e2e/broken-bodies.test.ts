@@ -8,6 +8,7 @@ import { entryAt, linksTo, NO_SURVEY, pathOf } from './support/results';
 const PDF = { 'content-type': 'application/pdf' };
 const BYTES = randomBytes(40_000);
 const PACKED = gzipSync(BYTES);
+const PAGE = gzipSync(`<p>${BYTES.toString('hex')}`);
 const GZIP = { ...PDF, 'content-encoding': 'gzip', 'content-length': PACKED.length };
 
 /** None of these tells its size. */
@@ -29,6 +30,10 @@ const BROKEN = {
   '/cut-chunked': [PDF, BYTES],
   '/cut-packed': [GZIP, PACKED],
   '/cut-page': [{}, Buffer.from('<p>Page '.repeat(1000))],
+  '/cut-packed-page': [
+    { 'content-type': 'text/html', 'content-encoding': 'gzip', 'content-length': PAGE.length },
+    PAGE,
+  ],
 };
 
 let ext;

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { typed } from '../fixtures/odd-pages';
 import { serve } from '../fixtures/server';
 import { enter, press, sees } from './support/controls';
 import { launchExtension } from './support/extension';
 import { IN_FIREFOX } from './support/firefox';
-import { NO_SURVEY } from './support/results';
+import { NO_SURVEY, pathOf } from './support/results';
 
 /** Firefox ends a background that has been idle for 30 seconds. */
 const BEYOND_IDLE_MS = 35_000;
@@ -51,6 +52,30 @@ describe.runIf(IN_FIREFOX)('what Firefox does its own way', () => {
     expect(held).toHaveLength(1);
     held[0].end(LISTS_ADDITIONS);
     expect((await crawling).captures).toMatchObject([{ title: 'probed' }]);
+  });
+
+  test('a script that only an unsaved page loaded from the server is stored with the next', async () => {
+    await ext.inWindow(
+      `Services.prefs.setBoolPref('dom.script_loader.experimental.navigation_cache', true)`,
+    );
+    const lasting = (code) => typed('text/javascript', code, { 'cache-control': 'max-age=600' });
+    const scripts = '<script src="/app.js"></script><script type="module" src="/main.js"></script>';
+    const app = await serve({
+      '/': `${scripts}<script>onload = () => location.replace('/home')</script>`,
+      '/home': `${scripts}<h1>Home</h1>`,
+      '/app.js': lasting('document.title = "Ran"'),
+      '/main.js': lasting('import "./part.js"'),
+      '/part.js': lasting('document.title += " whole"'),
+    });
+    const { captures, responses } = await ext.crawl(app.url(), NO_SURVEY);
+    await app.close();
+    expect(captures).toMatchObject([{ title: 'Ran whole' }]);
+    const stored = responses.filter(({ kind, body }) => kind === 'script' && body);
+    expect(stored.map(({ url }) => pathOf(url)).sort()).toEqual([
+      '/app.js',
+      '/main.js',
+      '/part.js',
+    ]);
   });
 
   test('withdrawn access to websites refuses a run, and is asked for at Start', async () => {

@@ -58,6 +58,7 @@ const FOR_A_USER = [
   'browser.backup.enabled',
   'browser.chrome.site_icons',
   'browser.ml.enable',
+  'browser.places.interactions.enabled',
   'browser.safebrowsing.blockedURIs.enabled',
   'browser.safebrowsing.downloads.enabled',
   'browser.safebrowsing.malware.enabled',
@@ -67,12 +68,25 @@ const FOR_A_USER = [
   'dom.ipc.processPriorityManager.enabled',
   'extensions.formautofill.addresses.enabled',
   'extensions.formautofill.creditCards.enabled',
+  'layout.css.visited_links_enabled',
   'network.process.enabled',
   'places.history.enabled',
   'reader.parse-on-load.enabled',
   'signon.rememberSignons',
   'toolkit.cosmeticAnimations.enabled',
 ];
+
+/** The values for a window that is shown, which are Firefox's own, and for one that is not. */
+const SHOWN_OR_NOT = {
+  'browser.pagethumbnails.capturing_disabled': [false, true],
+  'browser.sessionhistory.max_total_viewers': [-1, 0],
+  'browser.sessionstore.disable_platform_collection': [false, true],
+  // Or each page requests and compiles all its scripts again.
+  'dom.script_loader.experimental.navigation_cache': [false, true],
+  // Only the window itself is drawn at this rate: crawl tabs are hidden.
+  'layout.frame_rate': [-1, 2],
+  'network.dns.disablePrefetch': [false, true],
+} as const;
 
 function proxyPreferences(setting = ''): Preferences {
   const proxy = parseProxy(setting);
@@ -97,7 +111,9 @@ export function firefoxPreferences({
   return {
     ...ALWAYS,
     ...Object.fromEntries(FOR_A_USER.map((name) => [name, headed])),
-    'browser.pagethumbnails.capturing_disabled': !headed,
+    ...Object.fromEntries(
+      Object.entries(SHOWN_OR_NOT).map(([name, [shown, not]]) => [name, headed ? shown : not]),
+    ),
     ...proxyPreferences(proxy),
   };
 }

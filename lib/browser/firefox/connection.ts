@@ -8,6 +8,7 @@ import type { Connection } from '../connection';
 import { promptAt } from '../password-prompt';
 import { answerChallenges } from '../passwords';
 import { listen } from './listen';
+import { forgetScripts } from './script-memory';
 
 const EVERYTHING = { urls: ['<all_urls>'] };
 
@@ -75,6 +76,7 @@ export async function openConnection(run: Run, accounts: Accounts): Promise<Conn
     async close() {
       stopAnswering();
       life.abort();
+      forgetScripts();
       for (const tabId of tabIds) tabAgents.delete(tabId);
     },
   };

@@ -9,6 +9,7 @@ import { listen } from './listen';
 import { Navigator } from './navigator';
 import { PageWorld } from './page-world';
 import { fullPageScreenshot } from './screenshot';
+import { rememberScript } from './script-memory';
 import { showOwnPage } from './send-form';
 import { RequestTraffic, type Steering } from './traffic';
 
@@ -55,6 +56,7 @@ function attach(id: number, options: CrawlTabOptions): [CrawlTab, PageWorld, Abo
       onResponse: (sent, ...answer) =>
         sent.type.endsWith('_frame') ? navigator.courseOf(sent, ...answer) : undefined,
       onEnd(sent, exchange, error) {
+        if (exchange) rememberScript(exchange);
         if (error && sent.type.endsWith('_frame')) world.release(sent.frameId);
         if (sent.type === 'main_frame') navigator.ended(sent, exchange, error);
       },
@@ -127,6 +129,7 @@ function attach(id: number, options: CrawlTabOptions): [CrawlTab, PageWorld, Abo
       const report = await world.call('probe', [request]).catch(() => undefined);
       if (!report) await checkAlive();
       traffic.awaitedByPage = report?.awaited ?? [];
+      traffic.loadedByPage = report?.loaded ?? [];
       return report;
     },
     async showToUser() {

@@ -5,8 +5,10 @@ import { errorName } from '../network-errors';
 import type { OpenRequest, Traffic } from '../tab';
 import { type Content, type TapOptions, tapBody } from './body-tap';
 import { headerList, kindOf, requestBodyOf, type Sent, withoutFragment } from './exchanges';
-import type { AwaitedRequest } from './in-page/requests';
+import type { AwaitedRequest, Loaded } from './in-page/requests';
 import { listen } from './listen';
+import { markBroken } from './packed-bodies';
+import { recallScripts } from './script-memory';
 import { readWorkerAnswer } from './worker-answers';
 
 const STREAM = /^text\/event-stream|^multipart\/x-mixed/;
@@ -75,8 +77,9 @@ export class RequestTraffic implements Traffic {
   private ended: Exchange[] = [];
   /** Handed to the site's service worker, and heard of no more unless that passes them on. */
   private readonly withWorker = new Map<string, Sent>();
-  /** As the probe last reported them. */
+  /** These two are as the probe last reported them. */
   awaitedByPage: AwaitedRequest[] = [];
+  loadedByPage: Loaded[] = [];
 
   constructor(
     tabId: number,
@@ -119,12 +122,18 @@ export class RequestTraffic implements Traffic {
     const unread = [...this.withWorker.values()].filter(({ url }) => !this.steering.isStored(url));
     this.withWorker.clear();
     const answers = await Promise.all(unread.map(readWorkerAnswer));
-    return [...this.ended.splice(0), ...answers.flatMap((answer) => answer ?? [])];
+    const heard = [...this.ended.splice(0), ...answers.flatMap((answer) => answer ?? [])];
+    const loaded = new Map(this.loadedByPage.splice(0));
+    markBroken(heard, loaded);
+    const unheard = new Set(loaded.keys());
+    for (const { url } of heard) unheard.delete(url);
+    return [...heard, ...recallScripts([...unheard], this.steering.isStored)];
   }
 
   /** Drops what belongs to the documents before the one named. Their own responses may stay. */
   forgetBefore(requestId?: string): void {
     this.awaitedByPage = [];
+    this.loadedByPage = [];
     this.ended = this.ended.filter(({ isTopDocument }) => requestId && isTopDocument);
     for (const requests of [this.open, this.withWorker]) {
       for (const id of requests.keys()) if (id !== requestId) requests.delete(id);

@@ -1,4 +1,5 @@
 import { cookieHeaders } from '../../browser/cookies';
+import { watchSize } from '../../browser/firefox/packed-bodies';
 import { watchRedirect } from '../../browser/redirects';
 import { type Exchange, type Header, headerValue } from '../../capture/exchange';
 import { normalizeUrl } from '../identity';
@@ -53,6 +54,7 @@ async function fetchHop(request: FetchRequest, signal: AbortSignal): Promise<Exc
   const requestBody = post && new TextEncoder().encode(post.body);
   const sent = { url, method, kind, requestHeaders, requestBody, startedAt: Date.now() };
   const watch = watchRedirect(url);
+  const size = import.meta.env.FIREFOX ? watchSize(url) : undefined;
   try {
     const response = await fetch(url, {
       method,
@@ -72,6 +74,7 @@ async function fetchHop(request: FetchRequest, signal: AbortSignal): Promise<Exc
     const mimeType =
       response.headers.get('content-type')?.split(';')[0]?.trim().toLowerCase() ?? '';
     const body = await readBody(response, signal, request.onProgress);
+    if (body.body && size?.brokeOff([...response.headers])) body.gap = 'truncated';
     return {
       ...sent,
       status,
@@ -87,6 +90,7 @@ async function fetchHop(request: FetchRequest, signal: AbortSignal): Promise<Exc
     throw new FetchFailure('failed', { reason: 'network-error', detail }, url);
   } finally {
     watch.stop();
+    size?.stop();
   }
 }
 

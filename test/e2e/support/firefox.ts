@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { connect } from 'puppeteer-core';
 import { provideFirefox } from '../../../cli/browser/choose';
 import { FIREFOX_ORIGIN, showExtensionPage } from '../../../cli/browser/firefox/bridge-tab';
@@ -30,10 +31,15 @@ export async function launchTestFirefox({ profile, extension, downloads, trustsA
         ...firefoxPreferences({ headed: false }),
         ...FIREFOX_LOOPBACK_ONLY,
         // As users have it.
+        'browser.sessionhistory.max_total_viewers': -1,
+        'dom.script_loader.experimental.navigation_cache': false,
+        'layout.frame_rate': -1,
+        'network.dns.disablePrefetch': false,
         'places.history.enabled': true,
         'browser.download.folderList': 2,
         'browser.download.dir': downloads,
         'browser.download.alwaysOpenPanel': false,
+        'browser.download.panel.shown': true,
         // Starting a process for each tab of each crawl would double the tests' time.
         'dom.ipc.processReuse.unusedGraceMs': 60_000,
         'focusmanager.testmode': true,
@@ -79,6 +85,16 @@ export async function launchTestFirefox({ profile, extension, downloads, trustsA
         url.startsWith(FIREFOX_ORIGIN)
           ? showExtensionPage(send, page.mainFrame()._id, url)
           : goto(url, ...rest);
+      const { goBack, reload } = page;
+      const isOwn = () => page.evaluate((origin) => location.origin === origin, FIREFOX_ORIGIN);
+      page.goBack = async () =>
+        (await isOwn()) ? page.evaluate(() => history.back()) : goBack.call(page);
+      page.reload = async () => {
+        if (!(await isOwn())) return reload.call(page);
+        await page.evaluate('globalThis.isStale = true; setTimeout(() => location.reload())');
+        const isFresh = () => page.evaluate('!globalThis.isStale').catch(() => false);
+        while (!(await isFresh())) await sleep(25);
+      };
       page.emulateMediaFeatures = async ([{ value }]) => {
         await inWindow(
           `Services.prefs.setIntPref('ui.systemUsesDarkTheme', ${+(value === 'dark')})`,

@@ -5,6 +5,23 @@ export interface AwaitedRequest {
   startedAt: number;
 }
 
+/** The size is that of the body as it was sent, or 0 where the page may not know it. */
+export type Loaded = [url: string, size: number];
+
+export function listLoaded(): Loaded[] {
+  const timed = ['navigation', 'resource'].flatMap((type) => performance.getEntriesByType(type));
+  return [
+    // Timing records end at 250.
+    ...Array.from(document.querySelectorAll('script'), ({ src }): Loaded => [src, 0]),
+    ...(timed as PerformanceResourceTiming[]).map(
+      ({ name, responseEnd, encodedBodySize }): Loaded => [
+        name.replace(/#.*/s, ''),
+        responseEnd && encodedBodySize,
+      ],
+    ),
+  ].filter(([url]) => url.startsWith('http'));
+}
+
 /**
  * The background hears of a request up to 250 ms late, and of its end before the page does. Between
  * two chained requests it would see a quiet page. Returns what lists those that the page awaits.

@@ -4,10 +4,10 @@ import { PROBE_KEY, type ProbeReport } from '../../../page/probe/report';
 import { WORLD_KEY, type WorldCalls } from './calls';
 import { announceDialogs } from './dialogs';
 import { takeOverFrames } from './frame-clock';
-import { type AwaitedRequest, watchRequests } from './requests';
+import { type AwaitedRequest, type Loaded, listLoaded, watchRequests } from './requests';
 
 type Call = (...args: unknown[]) => never;
-type Own = WorldCalls & { draw(): Promise<void>; awaited(): AwaitedRequest[] };
+type Own = WorldCalls & { draw(): Promise<void>; awaited(): AwaitedRequest[]; loaded(): Loaded[] };
 
 const globals = window as unknown as Record<symbol, Call & Record<string, Call>>;
 
@@ -56,10 +56,11 @@ export function offerWorld(): void {
       await Promise.all([drawFrames?.(), ...sameOriginWorlds().map((frame) => frame.draw())]);
     },
     awaited: () => [...awaited(), ...sameOriginWorlds().flatMap((frame) => frame.awaited())],
+    loaded: () => [...listLoaded(), ...sameOriginWorlds().flatMap((frame) => frame.loaded())],
     async probe(request) {
       await world.draw();
       const report: ProbeReport = await (globals[PROBE_KEY] as Call)(request);
-      return { ...report, awaited: world.awaited() };
+      return { ...report, awaited: world.awaited(), loaded: world.loaded() };
     },
     controls: (name, args) => ({
       value: globals[CONTROLS_KEY]?.[name]?.(...args),
