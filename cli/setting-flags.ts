@@ -1,4 +1,5 @@
 import { Option } from 'commander';
+import { helpFor } from '../lib/settings/help';
 import { flagOf, SETTING_NAMES, SETTINGS, type SettingName } from '../lib/settings/table';
 
 export type GivenSettings = Partial<Record<SettingName, unknown>>;
@@ -30,9 +31,9 @@ export function defaultOf(name: SettingName): string {
 
 /** No option has a default of its own, so that a flag left out cannot override a workflow file. */
 export function settingOptions(name: SettingName): Option[] {
-  const { kind, help, group } = SETTINGS[name];
+  const { kind, group } = SETTINGS[name];
   const flag = flagOf(name);
-  const description = `${help} (default: ${defaultOf(name)})`;
+  const description = `${helpFor(name, true)} (default: ${defaultOf(name)})`;
   if (kind === 'toggle') {
     return [
       new Option(flag, description).helpGroup(`${group}:`),

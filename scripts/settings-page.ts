@@ -1,4 +1,5 @@
 import { defaultOf, placeholderOf } from '../cli/setting-flags';
+import { helpFor } from '../lib/settings/help';
 import { flagOf, SETTING_NAMES, SETTINGS, type SettingName } from '../lib/settings/table';
 
 const INTRODUCTION = `# Settings
@@ -16,8 +17,8 @@ function valuesOf(name: SettingName): string {
 }
 
 function rowOf(name: SettingName): string {
-  const { label, help } = SETTINGS[name];
-  return `| \`${flagOf(name)}\` | ${label} | ${valuesOf(name)} | ${defaultOf(name)} | ${help} |`;
+  const { label } = SETTINGS[name];
+  return `| \`${flagOf(name)}\` | ${label} | ${valuesOf(name)} | ${defaultOf(name)} | ${helpFor(name, true)} |`;
 }
 
 /** The text of docs/settings.md. */

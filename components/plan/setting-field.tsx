@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { helpFor } from '../../lib/settings/help';
 import { problemWith } from '../../lib/settings/parse';
 import { SETTINGS, type SettingName } from '../../lib/settings/table';
 import { Checkbox, type ControlProps, Field } from '../controls/field';
@@ -77,7 +78,8 @@ function SettingInput(props: InputProps): VNode {
 
 /** The control for one row of the settings table. */
 export function SettingField({ name, value: given, onChange }: SettingFieldProps): VNode {
-  const { kind, label, help, default: initial } = SETTINGS[name];
+  const { kind, label, default: initial } = SETTINGS[name];
+  const help = helpFor(name, import.meta.env.FIREFOX);
   const value = given ?? initial;
   if (kind === 'toggle') {
     return <Checkbox label={label} help={help} checked={value === true} onChange={onChange} />;

@@ -6,6 +6,8 @@ interface Description {
   group: SettingGroup;
   label: string;
   help: string;
+  /** What Firefox cannot do of it. */
+  inFirefox?: string;
   /** Shown without unfolding the rare settings. */
   common?: true;
 }
@@ -99,6 +101,7 @@ export const SETTINGS = {
     group: 'Discovery',
     label: 'Render pages',
     help: 'Run pages in tabs. Off: read the HTML as served, which is much faster.',
+    inFirefox: "off cannot use a password typed into the browser's prompt: put it in the start URL",
   },
   explore: {
     ...toggle(false),
@@ -142,6 +145,7 @@ export const SETTINGS = {
     group: 'Connection',
     label: 'User agent',
     help: '"browser", "dragline", "ie", "netscape", "none", or any other text.',
+    inFirefox: "manual capture changes the header only: a page's scripts still see Firefox",
   },
   proxy: {
     ...text('', 'proxy'),
