@@ -34,24 +34,35 @@ const heldJobs = () =>
     return Array.fromAsync(folder.keys());
   });
 
+function stallReads() {
+  const transaction = globalThis.dragline.db.backendDB().transaction('bodies', 'readwrite');
+  const hold = () => {
+    if (globalThis.isStalled) transaction.objectStore('bodies').get('').onsuccess = hold;
+  };
+  hold();
+}
+
+/** Firefox writes one transaction at a time, so stalled reads would keep the job from being recorded. */
+async function stallNextFile() {
+  const { prototype } = (await browser.runtime.getBackgroundPage()).FileSystemFileHandle;
+  const { createWritable } = prototype;
+  prototype.createWritable = async function () {
+    prototype.createWritable = createWritable;
+    const stream = await this.createWritable();
+    while (globalThis.isStalled) await new Promise((resolve) => setTimeout(resolve, 20));
+    return stream;
+  };
+}
+
 /** Starts a job and keeps it waiting, with its file open, until the returned function is called. */
 async function startStalled(more) {
-  await extension.page.evaluate(() => {
-    const transaction = globalThis.dragline.db.backendDB().transaction('bodies', 'readwrite');
-    globalThis.isStalled = true;
-    const hold = () => {
-      if (globalThis.isStalled) transaction.objectStore('bodies').get('').onsuccess = hold;
-    };
-    hold();
-  });
+  await extension.page.evaluate(() => Reflect.set(globalThis, 'isStalled', true));
+  await extension.page.evaluate(IN_FIREFOX ? stallNextFile : stallReads);
   const jobId = await start(more);
   await expect.poll(heldJobs).toContain(jobId);
   const release = () => extension.page.evaluate(() => Reflect.set(globalThis, 'isStalled', false));
   return { jobId, release };
 }
-
-/** Firefox writes one transaction at a time, so the stall would keep the job from being recorded. */
-const itStalled = it.skipIf(IN_FIREFOX);
 
 describe('export jobs in the browser', () => {
   it('saves each format into the folder under its own ending, and keeps no copy', async () => {
@@ -78,7 +89,7 @@ describe('export jobs in the browser', () => {
     expect(readdirSync(join(downloads, 'One'))).toEqual(['Page 1.html']);
   });
 
-  itStalled('leaves no file when it is cancelled', async () => {
+  it('leaves no file when it is cancelled', async () => {
     const { jobId, release } = await startStalled({ folder: 'Cancelled' });
     const cancelled = extension.send('export.cancel', { jobId });
     // Answered only after the request before it was taken.
@@ -90,7 +101,7 @@ describe('export jobs in the browser', () => {
     expect(readdirSync(downloads)).not.toContain('Cancelled');
   });
 
-  itStalled('finishes after the worker is killed in the middle', async () => {
+  it('finishes after the worker is killed in the middle', async () => {
     const { jobId, release } = await startStalled({ folder: 'Killed' });
     expect(await extension.page.evaluate(() => chrome.alarms.get('watchdog'))).toBeTruthy();
     await extension.killBackground();

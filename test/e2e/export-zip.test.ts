@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import axe from 'axe-core';
@@ -7,7 +8,6 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { unpackZip } from '../fixtures/read-zip';
 import { serve } from '../fixtures/server';
 import { type Extension, launchExtension } from './support/extension';
-import { IN_FIREFOX } from './support/firefox';
 import { seedRun } from './support/seed-run';
 
 const HOSTILE_TITLE = '</noscript><img src=x onerror="document.title=1"> =cmd|"x" & more';
@@ -92,13 +92,14 @@ describe('a ZIP opened from disk with the server off', () => {
     );
   });
 
-  // Firefox cannot be told to turn scripts off in one tab.
-  it.skipIf(IN_FIREFOX)('lists everything without scripts too', async () => {
-    const plain = await extension.browser.newPage();
-    await plain.setJavaScriptEnabled(false);
-    await plain.goto(contents);
-    expect(await plain.$eval('noscript ul', (list) => list.textContent)).toMatch(/Home.*logout/s);
-    await plain.close();
+  it('lists everything without scripts too', async () => {
+    // A DOMParser reads a page as a browser does that has scripts turned off.
+    const listed = await page.evaluate(
+      (html) =>
+        new DOMParser().parseFromString(html, 'text/html').querySelector('noscript ul').textContent,
+      readFileSync(new URL(contents), 'utf8'),
+    );
+    expect(listed).toMatch(/Home.*logout/s);
   });
 });
 

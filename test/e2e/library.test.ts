@@ -5,6 +5,7 @@ import { readZip } from '../fixtures/read-zip';
 import { serve } from '../fixtures/server';
 import { API_DEFINITION, MARKUP_TITLE, supplySite } from '../fixtures/supply-site';
 import { type DownloadingExtension, launchWithDownloads, sees } from './support/controls';
+import { frameOf } from './support/frames';
 import { checkScreen } from './support/screens';
 
 const loaded = await serve({
@@ -34,7 +35,7 @@ const see = (text) => sees(page, text);
 const short = (path) => site.url(path).replace('http://', '');
 
 /** Uses a control by keyboard alone. Its name is matched from the start. */
-async function press(name: string, key: 'Enter' | 'Space' = 'Enter') {
+async function press(name: string, key: 'Enter' | ' ' = 'Enter') {
   await page.waitForFunction(
     (name) =>
       [
@@ -63,6 +64,12 @@ async function openPage(runId, title) {
   await press('Filter by title or URL');
   await page.keyboard.type(title);
   await press(title);
+}
+
+async function previewFrame() {
+  const isLoaded = () => location.protocol === 'blob:' && document.readyState === 'complete';
+  await expect.poll(async () => (await frameOf(page)).evaluate(isLoaded)).toBe(true);
+  return frameOf(page);
 }
 
 beforeAll(async () => {
@@ -153,7 +160,7 @@ describe('a run', () => {
 
   test('exports only the chosen pages', async () => {
     await press('All');
-    await press(`Choose ${short('/stock/anchors')}`, 'Space');
+    await press(`Choose ${short('/stock/anchors')}`, ' ');
     await press('Export chosen');
     await press('ZIP');
     const files = await readZip(await downloaded(/\.zip$/));
@@ -191,7 +198,7 @@ test('a previewed page runs, sends and loads nothing, in an origin of its own', 
   // Narrow enough for the preview to be at full size, where the test's pointer finds its controls.
   await page.setViewport({ width: 700, height: 860 });
   await openPage(first, 'Lively');
-  const frame = await page.waitForFrame((it) => it.url().startsWith('blob:'));
+  const frame = await previewFrame();
   const look = () => ({
     origin,
     ran: 'ran' in window,
@@ -203,7 +210,8 @@ test('a previewed page runs, sends and loads nothing, in an origin of its own', 
   await expect.poll(() => frame.evaluate(look)).toEqual(sealed);
   for (const control of ['button', '#top', '#away']) {
     await frame.click(control);
-    await expect.poll(() => frame.$eval(control, (it) => it === document.activeElement)).toBe(true);
+    const hasFocus = (selector) => document.activeElement.matches(selector);
+    await expect.poll(() => frame.evaluate(hasFocus, control)).toBe(true);
   }
   await checkScreen(page, 'library-preview');
 
@@ -211,7 +219,7 @@ test('a previewed page runs, sends and loads nothing, in an origin of its own', 
   expect([loaded.requests.length, linked.requests, connections]).toEqual([requestsBefore, [], 0]);
   expect(await extension.browser.pages()).toHaveLength(tabs);
   // Its address is void, so it cannot be opened outside the sandbox.
-  await expect(page.evaluate((url) => fetch(url), frame.url())).rejects.toThrow();
+  await expect(page.$eval('.preview iframe', ({ src }) => fetch(src))).rejects.toThrow();
 });
 
 test('neither a web page nor a script in its tab can command the background', async () => {
@@ -221,10 +229,14 @@ test('neither a web page nor a script in its tab can command the background', as
     'undefined',
   );
   const askFromTab = async (url, message) => {
-    const [{ id: tabId }] = await chrome.tabs.query({ url });
+    const { id: tabId } = (await chrome.tabs.query({})).find((it) => it.url === url);
     const func = (message) => chrome.runtime.sendMessage(message).catch(() => null);
-    return (await chrome.scripting.executeScript({ target: { tabId }, func, args: [message] }))[0]
-      .result;
+    const [{ result, error }] = await chrome.scripting.executeScript({
+      target: { tabId },
+      func,
+      args: [message],
+    });
+    return error ?? result ?? null;
   };
   for (const message of [
     { command: 'run.list' },
@@ -305,7 +317,7 @@ describe('a second run', () => {
     await expect.poll(titles).toEqual(['Home']);
 
     await open(`#/runs/${second}`);
-    await press(`Choose ${short('')}`, 'Space');
+    await press(`Choose ${short('')}`, ' ');
     await press('Delete chosen');
     await press('Delete 1 page');
     await press('Skipped');
@@ -333,7 +345,7 @@ describe('a second run', () => {
     expect(await extension.table('searchShards', second)).toEqual([]);
 
     await openPage(first, 'Anchors');
-    const frame = await page.waitForFrame((it) => it.url().startsWith('blob:'));
+    const frame = await previewFrame();
     const colour = () =>
       frame.evaluate(() => getComputedStyle(document.querySelector('header')).color);
     await expect.poll(colour).toBe('rgb(255, 255, 255)');

@@ -24,8 +24,9 @@ beforeAll(async () => {
 afterAll(() => ext.close());
 
 describe.skipIf(lacks('dokuwiki', 'php-cli'))('DokuWiki, signed in as its administrator', () => {
+  // Exploring does all that a default crawl does, and then clicks.
   test.each([
-    ['by default', {}],
+    ['without rendering', { render: false }],
     ['exploring', { explore: true }],
   ])(
     'a crawl %s ends by itself with every page, changes nothing and stays signed in',

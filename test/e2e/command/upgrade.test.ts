@@ -1,13 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { profileOf } from '../../../cli/browser/start';
 import { bin } from '../../../package.json';
 import { STAMP_FILE } from '../../../scripts/source-stamp';
 import { serve } from '../../fixtures/server';
 import { createWorkplace } from '../support/command';
-import { launchExtension } from '../support/extension';
+import { EXTENSION_FOLDER, launchExtension } from '../support/extension';
 
 const scratch = mkdtempSync(join(tmpdir(), 'dragline-test-'));
 const installed = join(scratch, 'package');
@@ -44,9 +45,10 @@ test('the packed package crawls outside the checkout', async () => {
 });
 
 test('a rebuilt extension runs its new code on that profile, and the run is still there', async () => {
-  const extension = join(installed, '.output/chrome-mv3');
+  const extension = join(installed, '.output', basename(EXTENSION_FOLDER));
   restamp(extension, 'rebuilt');
-  const { send, close, exportRun } = await launchExtension({ profile: place.profile, extension });
+  const profile = profileOf(place.browser, place.profile);
+  const { send, close, exportRun } = await launchExtension({ profile, extension });
   try {
     expect(await send('app.build')).toEqual({ stamp: 'rebuilt' });
     const [run] = await send('run.list');

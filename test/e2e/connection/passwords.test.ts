@@ -17,7 +17,11 @@ const BOTH_WAYS = [{ render: true }, { render: false }];
 const certificate = lacks('openssl') ? undefined : createCertificate();
 let extension = await launchExtension({ args: certificate && [certificate.trustFlag] });
 const toClose = [];
-afterAll(() => Promise.all([extension, ...toClose].map((it) => it.close())));
+afterAll(async () => {
+  // First, because it may be running on the profile that an earlier one removes as it closes.
+  await extension.close();
+  await Promise.all(toClose.map((it) => it.close()));
+});
 
 /** The browser remembers a password for each address, so every test has servers of its own. */
 async function closedLater<Started>(starting: Promise<Started>) {

@@ -12,6 +12,7 @@ import {
   type DownloadingExtension,
   enter,
   focused,
+  keepDrawn,
   launchWithDownloads,
   opened,
   openPopup,
@@ -19,6 +20,7 @@ import {
   sees,
   unfold,
 } from '../support/controls';
+import { IN_FIREFOX } from '../support/firefox';
 import { checkScreen } from '../support/screens';
 
 const STARTED_UPLOAD =
@@ -64,7 +66,8 @@ describe('the side panel', () => {
     await panel.evaluate(() => {
       const clipboardData = new DataTransfer();
       clipboardData.setData('text/plain', 'https://typed.test/\r\nhttps://pasted.test/\r\n');
-      document.activeElement.dispatchEvent(new ClipboardEvent('paste', { clipboardData }));
+      // Firefox's ClipboardEvent would drop the data.
+      document.activeElement.dispatchEvent(Object.assign(new Event('paste'), { clipboardData }));
     });
     await sees(panel, 'Added 1 URL.');
     const csv = join(ext.scratch, 'list.csv');
@@ -92,6 +95,8 @@ describe('the side panel', () => {
     await unfold(panel, 'When a run ends');
     await control(panel, 'Submit forms', 'combobox').fill('all');
     await enter(panel, 'Proxy', `127.0.0.1:${site.port}`);
+    const text = await panel.$eval('body', (body) => body.textContent);
+    expect(text.includes('In Firefox, manual capture changes the header only')).toBe(IN_FIREFOX);
     await press(panel, 'Upload the files', 'checkbox');
     await checkScreen(panel, 'settings');
     await press(panel, 'Upload the files', 'checkbox');
@@ -100,8 +105,11 @@ describe('the side panel', () => {
     await sees(panel, 'create, change or delete data', 'dialog');
     expect(await focused(panel)).toBe('Go back');
     await checkScreen(panel, 'confirm');
-    await press(panel, 'Submit POST forms');
-    await sees(panel, 'all its tabs and windows', 'dialog');
+    // In Firefox a proxy carries the run alone, so there is no second question.
+    if (!IN_FIREFOX) {
+      await press(panel, 'Submit POST forms');
+      await sees(panel, 'all its tabs and windows', 'dialog');
+    }
     await panel.keyboard.press('Escape');
     await expect.poll(() => focused(panel)).toBe('Start capture');
     expect(await ext.send('run.list')).toEqual([]);
@@ -151,10 +159,13 @@ describe('the side panel', () => {
   });
 
   test('exports a ZIP to a download, by keyboard', async () => {
+    // The tab that stands in for Firefox's sidebar has the keyboard only in front.
+    if (IN_FIREFOX) await panel.bringToFront();
     await (await control(panel, 'Export').waitHandle()).focus();
     await panel.keyboard.press('Enter');
     await expect.poll(() => focused(panel)).toBe('ZIP');
     await panel.keyboard.press('Enter');
+    if (IN_FIREFOX) await tab.bringToFront().then(() => keepDrawn(ext, 'sidepanel.html'));
     await sees(panel, '.zip');
     const pages = (await readZip(ext.downloaded(/\.zip$/))).get('pages.jsonl');
     expect(String(pages).match(/"outcome":"captured"/g)).toHaveLength(4);
@@ -198,7 +209,7 @@ describe('the side panel', () => {
     await press(panel, 'Start capture');
     await sees(panel, 'Enter the access key ID');
     await enter(panel, 'Access key ID', 'key-id');
-    await enter(panel, 'Secret access key', 'key-secret');
+    await enter(panel, 'Secret access key', 'key-secret', 'password');
     await press(panel, 'Start capture');
     await sees(panel, 'CSV export failed');
     await checkScreen(panel, 'upload-failed');

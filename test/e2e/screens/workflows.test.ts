@@ -47,7 +47,7 @@ test('a new workflow is made, and runs with live pictures', async () => {
   await unfold(page, 'More settings');
   await enter(page, 'Tabs at once', '1', 'spinbutton');
   await enter(page, 'Timeout', '600', 'spinbutton');
-  await enter(page, 'Proxy password', 'proxy-secret');
+  await enter(page, 'Proxy password', 'proxy-secret', 'password');
   await control(page, 'Schedule', 'combobox').fill('week');
   await checkScreen(page, 'workflow-editor');
   await press(page, 'Save workflow');

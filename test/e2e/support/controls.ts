@@ -1,6 +1,6 @@
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Page } from 'puppeteer-core';
 import { type Extension, launchExtension } from './extension';
 import { IN_FIREFOX } from './firefox';
@@ -19,9 +19,20 @@ export function press(page: Page, name: string, role = 'button') {
     .click();
 }
 
+/** Such a field has no role of its own, and Firefox lends it none. */
+function passwordField(page: Page, name: string) {
+  const find = (name) =>
+    [...document.querySelectorAll('[type=password]')].find(
+      (it) => it.labels[0].textContent === name && it.checkVisibility(),
+    );
+  return page.waitForFunction(find, PATIENCE, name);
+}
+
 /** Types over what a field holds. A locator's `fill` empties it unannounced, which a redraw undoes. */
 export async function enter(page: Page, name: string, text: string, role = 'textbox') {
-  const field = await control(page, name, role).waitHandle();
+  const field = await (role === 'password'
+    ? passwordField(page, name)
+    : control(page, name, role).waitHandle());
   await field.evaluate((input) => {
     input.focus();
     input.select();
@@ -52,16 +63,48 @@ export function focused(page: Page) {
   });
 }
 
+/** Firefox does not report an extension's file dialog, so the click that would open it is caught. */
+async function chooseUnseen(page: Page, button: string, path: string) {
+  await page.evaluate(() => {
+    for (const input of document.querySelectorAll('[type=file]')) {
+      input.onclick = (event) => {
+        event.preventDefault();
+        globalThis.choosing = input;
+      };
+    }
+    globalThis.choosing = undefined;
+  });
+  await press(page, button);
+  await (await page.waitForFunction('choosing', PATIENCE)).evaluate(
+    (input, name, base64) => {
+      const chosen = new DataTransfer();
+      chosen.items.add(new File([Uint8Array.fromBase64(base64)], name));
+      input.files = chosen.files;
+      input.dispatchEvent(new Event('change', { bubbles: true }));
+    },
+    basename(path),
+    readFileSync(path, 'base64'),
+  );
+}
+
 export async function chooseFile(page: Page, button: string, path: string) {
+  if (IN_FIREFOX) return chooseUnseen(page, button, path);
   const [chooser] = await Promise.all([page.waitForFileChooser(PATIENCE), press(page, button)]);
   await chooser.accept([path]);
 }
 
-/** Puppeteer reaches only tabs in Firefox. This one is drawn although another stays in front. */
+/** Has Firefox draw an extension's page although another tab is in front. */
+export function keepDrawn(ext: Extension, path: string) {
+  return ext.inWindow(`
+    while (gBrowser._switcher) await new Promise((resolve) => setTimeout(resolve, 20));
+    gBrowser.browsers.findLast((it) => it.currentURI.filePath === '/${path}').docShellIsActive = true`);
+}
+
+/** Puppeteer reaches only tabs in Firefox, so one stands in for the popup or the sidebar. */
 async function behindTheActiveTab(ext: Extension, path: string) {
   const page = await ext.browser.newPage({ background: true });
   await page.goto(ext.url(path));
-  await ext.inWindow('gBrowser.browsers.at(-1).docShellIsActive = true');
+  await keepDrawn(ext, path);
   return page;
 }
 
@@ -92,7 +135,9 @@ export async function launchWithDownloads() {
     downloaded: (name: RegExp) =>
       readdirSync(downloads, { recursive: true })
         .filter((path) => name.test(path))
-        .map((path) => join(downloads, path))[0],
+        .map((path) => join(downloads, path))
+        // Firefox holds the name with an empty file meanwhile.
+        .find((path) => statSync(path, { throwIfNoEntry: false })?.size),
     async close() {
       await ext.close();
       rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
