@@ -4,6 +4,8 @@ import type { Crew } from './crew';
 const CONNECTIONS_FOR_STREAMS = 3;
 const VISITS_ALONE_AFTER_A_CLASH = 10;
 const VISITS_ALONE_AFTER_A_REFUSAL = 3;
+/** The weight that earlier visits keep against the latest. */
+const FADING = 0.8;
 
 export interface Observation {
   /** How many visits were in flight when it began, itself included. */
@@ -11,6 +13,14 @@ export interface Observation {
   /** The longest that the server took to begin an answer. */
   waitedMs: number;
   timeoutMs: number;
+}
+
+/** How a visit in a tab spent its time. */
+export interface Effort {
+  elapsedMs: number;
+  /** The part of it in which the page only waited, for the server or for its own timers. */
+  idleMs: number;
+  cores: number;
 }
 
 /** How many visits may run at once. The setting is only the ceiling. */
@@ -21,12 +31,15 @@ export class Throttle {
   private visitsAlone = 0;
   private clashes = 0;
   private hasNarrowed = false;
+  private elapsedMs = 0;
+  private busyMs = 0;
+  private useful = Number.POSITIVE_INFINITY;
 
   /** A crawl on several machines has that much further to widen. */
   constructor(private readonly crew?: Pick<Crew, 'breadth'>) {}
 
   width(ceiling: number): number {
-    return Math.min(this.allowed, this.limit, ceiling);
+    return Math.min(this.allowed, this.limit, this.useful, ceiling);
   }
 
   /** A server that takes a sign-in's requests one at a time answers slower the more are waiting. */
@@ -41,6 +54,13 @@ export class Throttle {
     else if (waitedMs < timeoutMs / 30)
       this.allowed = Math.min(32 * breadth, this.allowed * (this.hasNarrowed ? 2 : 4));
     else if (company >= this.allowed) this.allowed += this.hasNarrowed ? 1 : breadth;
+  }
+
+  /** Tabs beyond those that keep every core busy are only more processes to start and to warm up. */
+  observeEffort({ elapsedMs, idleMs, cores }: Effort): void {
+    this.elapsedMs = this.elapsedMs * FADING + elapsedMs;
+    this.busyMs = this.busyMs * FADING + Math.max(1, elapsedMs - idleMs);
+    this.useful = Math.ceil((cores + 1) * Math.max(1, this.elapsedMs / this.busyMs));
   }
 
   /** The user's own tabs need the host's connections too. */

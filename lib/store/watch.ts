@@ -15,6 +15,7 @@ export function watchQuery<Value>(
   query: () => Value | PromiseLike<Value>,
   onValue: (value: Value) => void,
   onError: (error: unknown) => void,
+  shortestRestMs = SHORTEST_REST_MS,
 ): () => void {
   let stopped = false;
   let subscription: { unsubscribe(): void } | undefined;
@@ -31,7 +32,7 @@ export function watchQuery<Value>(
       const began = performance.now();
       const value = await query();
       const ended = performance.now();
-      restUntil = ended + Math.max(SHORTEST_REST_MS, (ended - began) * REST_FACTOR);
+      restUntil = ended + Math.max(shortestRestMs, (ended - began) * REST_FACTOR);
       // In a task of its own, because Dexie forbids writes in whatever a live query calls.
       setTimeout(() => stopped || onValue(value));
     }).subscribe({ error: onError });

@@ -6,6 +6,9 @@ import { type Badge, badgeFor } from './badge';
 import { hasAcceptedNotice } from './first-use';
 import { runShortcut, type ShortcutContext } from './shortcuts';
 
+/** Each change has the browser draw its toolbar again. */
+const REST_MS = 1000;
+
 /** Keeps the toolbar button's badge current. */
 export function serveBadge(db: Database): void {
   let shown: Badge | undefined;
@@ -16,7 +19,7 @@ export function serveBadge(db: Database): void {
     if (title !== shown?.title) void browser.action.setTitle({ title });
     shown = badge;
   }
-  watchQuery(async () => badgeFor((await currentRuns(db))[0]), show, console.error);
+  watchQuery(async () => badgeFor((await currentRuns(db))[0]), show, console.error, REST_MS);
 }
 
 export function serveShortcuts(

@@ -7,12 +7,20 @@ import { type Judgement, QUIET_MS, Readiness } from './readiness';
 
 const LONGEST_LOOK_INTERVAL_MS = 200;
 
+/** With no timers to run for the page, a look before it can have fallen quiet would be wasted. */
+function pauseAfter(report: ProbeReport | undefined, looks: number): number {
+  const untilQuiet = report?.scheduled.length === 0 ? QUIET_MS - report.quietMs : 0;
+  return Math.min(Math.max(QUIET_MS / 2 + looks * 5, untilQuiet), LONGEST_LOOK_INTERVAL_MS);
+}
+
 /** Watches a tab until what it has landed on is ready, following it wherever it sends itself. */
 export class Settling {
   /** The latest landing, also when `signal` cut the wait short. */
   landing?: Landing;
   readonly opened: FoundLink[] = [];
   hasScrolled = false;
+  /** How long it has paused between looks. */
+  pausedMs = 0;
 
   constructor(
     private readonly tab: Pick<CrawlTab, 'landed' | 'probe' | 'traffic'>,
@@ -47,7 +55,9 @@ export class Settling {
       );
       judgement = report ? readiness.judge(report, tab.traffic.pending(), Date.now()) : 'wait';
       if (judgement === 'wait') {
-        await sleep(Math.min(QUIET_MS / 2 + looks * 5, LONGEST_LOOK_INTERVAL_MS), signal);
+        const pauseMs = pauseAfter(report, looks);
+        this.pausedMs += pauseMs;
+        await sleep(pauseMs, signal);
       }
     }
   }

@@ -7,6 +7,7 @@ import type { Throttle } from '../throttle';
 import { type Visit, VisitAgain, type Visitor, type VisitRequest } from '../visit';
 import { orAbort, sleep } from '../wait';
 import { collect, connectionsHeld } from './collect';
+import { effortOf } from './effort';
 import type { Habits } from './habits';
 import { type RefreshTurns, refreshesToken } from './refresh-turns';
 import { Settling } from './settle';
@@ -84,8 +85,13 @@ export class TabVisitor implements Visitor {
     this.current = current;
     this.visits += 1;
     const cut = AbortSignal.any([signal, tab.lost, current.recall.signal]);
+    const settling = new Settling(tab, this.services.habits);
+    const startedAt = Date.now();
     try {
-      return await this.load(tab, request, current.deadline, cut);
+      const visit = await this.load(tab, request, settling, current.deadline, cut);
+      const effort = effortOf(visit, Date.now() - startedAt, settling.pausedMs);
+      this.services.throttle.observeEffort(effort);
+      return visit;
     } catch (error) {
       // A call fails a moment before the browser reports that its tab is gone.
       await sleep(LOSS_REPORT_MS, cut).catch(() => {});
@@ -197,12 +203,12 @@ export class TabVisitor implements Visitor {
   private async load(
     tab: CrawlTab,
     request: VisitRequest,
+    settling: Settling,
     deadline: Deadline,
     cut: AbortSignal,
   ): Promise<Visit> {
     const inTime = AbortSignal.any([cut, deadline.passed]);
     const within = (ms: number): AbortSignal => AbortSignal.any([cut, AbortSignal.timeout(ms)]);
-    const settling = new Settling(tab, this.services.habits);
     const isLate = await orAbort(
       tab.navigate({ ...request, onProgress: () => deadline.renew() }),
       inTime,

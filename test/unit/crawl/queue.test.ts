@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Frontier } from '../../../lib/crawl/frontier';
 import { backOffMs } from '../../../lib/crawl/retry';
+import { timeWaited } from '../../../lib/crawl/tabs/effort';
 import { Habits } from '../../../lib/crawl/tabs/habits';
 import { Readiness } from '../../../lib/crawl/tabs/readiness';
 import { RefreshTurns } from '../../../lib/crawl/tabs/refresh-turns';
@@ -73,6 +74,33 @@ describe('the throttle', () => {
 
   test('takes the first page alone, then widens', () => {
     expect(widthAfter(() => 20).slice(0, 3)).toEqual([1, 4, 8]);
+  });
+
+  test.each([
+    ['pages that keep two cores busy', { elapsedMs: 400, idleMs: 60, cores: 2 }, 4],
+    ['pages that wait half the time', { elapsedMs: 400, idleMs: 200, cores: 2 }, 6],
+    ['pages that mostly wait', { elapsedMs: 2000, idleMs: 1800, cores: 2 }, 8],
+    ['busy pages on eight cores', { elapsedMs: 400, idleMs: 0, cores: 8 }, 8],
+  ])('opens the tabs that are of use to %s', (_, effort, tabs) => {
+    const throttle = new Throttle();
+    for (let visits = 0; visits < 5; visits++) {
+      throttle.observe({ company: 1, waitedMs: 20, timeoutMs: 15_000 });
+      throttle.observeEffort(effort);
+    }
+    expect(throttle.width(8)).toBe(tabs);
+  });
+
+  test('counts the waits of requests that overlap once', () => {
+    const request = fc.record({ startedAt: fc.nat(50), waitedMs: fc.nat(20) });
+    fc.assert(
+      fc.property(fc.array(request), (requests) => {
+        const moments = requests.flatMap(({ startedAt, waitedMs }) =>
+          Array.from({ length: waitedMs }, (_, ms) => startedAt + ms),
+        );
+        expect(timeWaited(requests)).toBe(new Set(moments).size);
+      }),
+      { seed: 1 },
+    );
   });
 
   test('widens for a server that is slow but works in parallel', () => {
