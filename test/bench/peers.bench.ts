@@ -1,20 +1,18 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
-import { canInstallPackages, installPackages } from '../../cli/debian-packages';
 import { columns } from '../../cli/terminal/text';
 import { writeBrowserWrapper } from '../e2e/support/command';
 import { serveFolder } from '../fixtures/server';
-import { type Contender, crawlee, dragline } from './peers/contenders';
+import { bareLoop, type Contender, crawlee, dragline } from './peers/contenders';
 import { watchMemory } from './peers/peak-memory';
-
-const PYTHON_DOCS = '/usr/share/doc/python3.11/html';
+import { siteFolder } from './peers/sites';
 
 const { values: options } = parseArgs({
   options: {
-    site: { type: 'string', default: PYTHON_DOCS },
+    site: { type: 'string', default: 'python' },
     start: { type: 'string', default: '/' },
     pages: { type: 'string', default: '200' },
     latency: { type: 'string', default: '0' },
@@ -34,19 +32,10 @@ const { values: options } = parseArgs({
   },
 });
 
-if (options.site === PYTHON_DOCS && !existsSync(PYTHON_DOCS) && canInstallPackages()) {
-  installPackages(['python3.11-doc'], console.error);
-}
-if (!existsSync(options.site)) {
-  console.error(
-    `${options.site} is missing. Install Debian's python3.11-doc, or give --site FOLDER.`,
-  );
-  process.exit(2);
-}
-
+const site = siteFolder(options.site);
 const scratch = mkdtempSync(join(tmpdir(), 'dragline-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
-const server = await serveFolder(options.site, { latency: Number(options.latency) });
+const server = await serveFolder(site, { latency: Number(options.latency) });
 const withMemory = options.memory || options['no-render'];
 
 async function measure(contender: Contender) {
@@ -68,16 +57,21 @@ async function measure(contender: Contender) {
     pages,
     rate: pages / seconds,
     requests,
+    urls: pagesServed().map((path) => server.url(path)),
     html: htmlBytesServed(),
     memory: peak(),
   };
 }
 
+function pagesServed() {
+  const paths = server.requests.map(({ url }) => url.split('?')[0].replace(/\/$/, '/index.html'));
+  return [...new Set(paths.filter((path) => path.endsWith('.html')))];
+}
+
 /** Pages differ a hundredfold in size, so this shows whether the contenders got the same work. */
 function htmlBytesServed() {
-  const paths = server.requests.map(({ url }) => url.split('?')[0].replace(/\/$/, '/index.html'));
-  return [...new Set(paths.filter((path) => path.endsWith('.html')))]
-    .map((path) => statSync(join(options.site, path), { throwIfNoEntry: false })?.size ?? 0)
+  return pagesServed()
+    .map((path) => statSync(join(site, path), { throwIfNoEntry: false })?.size ?? 0)
     .reduce((sum, size) => sum + size, 0);
 }
 
@@ -96,7 +90,8 @@ const peers = options['no-peer']
   ? []
   : options['peer-concurrency'].map((width) => crawlee(job, Number(width)));
 const browser = options.firefox ? await writeBrowserWrapper(scratch, [], true) : job.browser;
-const contenders = [dragline({ ...job, browser }, options.flag), ...peers];
+const limits = job.render && !options['no-peer'] ? [bareLoop(job, () => samples[0][0].urls)] : [];
+const contenders = [dragline({ ...job, browser }, options.flag), ...peers, ...limits];
 
 // In turns, so that a change in the machine's load falls on all alike.
 const samples = contenders.map(() => []);
@@ -130,4 +125,8 @@ if (peers.length) {
   // By rate, because Crawlee finishes the pages that it has begun and so overshoots its limit.
   const best = Math.max(...peers.map((_, index) => medianOf(index + 1, 'rate')));
   console.log(`Dragline is ${(medianOf(0, 'rate') / best).toFixed(2)}x as fast.`);
+}
+if (limits.length) {
+  const share = medianOf(0, 'rate') / medianOf(contenders.length - 1, 'rate');
+  console.log(`That is ${(share * 100).toFixed(0)}% of the bare loop's rate.`);
 }

@@ -9,6 +9,7 @@ import {
 } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isFirefox } from '../../../cli/browser/find';
+import { COMMAND_FLAGS, chromiumFlags } from '../../../cli/browser/flags';
 import { COMMAND } from '../../e2e/support/command';
 
 const CACHE = resolve(import.meta.dirname, '../../../.cache/crawlee');
@@ -77,5 +78,19 @@ export function crawlee(job: Job, concurrency: number): Contender {
     args: (out) => [join(CACHE, 'crawlee.mjs'), JSON.stringify({ ...job, concurrency, out })],
     env: { CRAWLEE_LOG_LEVEL: 'ERROR' },
     countPages: (folder) => readdirSync(folder).filter((name) => name.endsWith('.html')).length,
+  };
+}
+
+/** No crawler: the least that loading the same pages in the same browser takes. */
+export function bareLoop({ browser }: Job, urls: () => string[]): Contender {
+  return {
+    name: 'Bare loop over 4 tabs',
+    args(out) {
+      const profile = join(out, 'profile');
+      const flags = [...chromiumFlags({ profile, headed: false }), ...COMMAND_FLAGS];
+      const job = { urls: urls(), browser, flags, out };
+      return [join(import.meta.dirname, 'bare-loop.mjs'), JSON.stringify(job)];
+    },
+    countPages: (_, stdout) => Number(stdout),
   };
 }
