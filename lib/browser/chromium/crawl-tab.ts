@@ -9,7 +9,7 @@ import { Navigator } from './navigator';
 import { fullPageScreenshot } from './screenshot';
 import { Session } from './session';
 import { DebuggerTraffic } from './traffic';
-import { Wakefulness } from './wakefulness';
+import { keepThawed, Wakefulness } from './wakefulness';
 
 let probeSource: Promise<string> | undefined;
 
@@ -67,6 +67,7 @@ async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
     throw new TabLost('refused', error.message);
   });
   const wakefulness = new Wakefulness(session);
+  keepThawed(session);
   const held: (() => void)[] = [];
   const [traffic] = await Promise.all([
     DebuggerTraffic.watch(session, options.isStored),

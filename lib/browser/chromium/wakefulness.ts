@@ -1,5 +1,16 @@
 import type { Session } from './session';
 
+/** Chromium freezes the tabs of a group that is collapsed, and others to save energy. */
+export function keepThawed(session: Session): void {
+  const thaw = (tabId: number, { frozen }: chrome.tabs.OnUpdatedInfo): void => {
+    if (frozen && tabId === session.tabId) {
+      session.tell('Page.setWebLifecycleState', { state: 'active' });
+    }
+  };
+  chrome.tabs.onUpdated.addListener(thaw);
+  session.ended.addEventListener('abort', () => chrome.tabs.onUpdated.removeListener(thaw));
+}
+
 /**
  * A hidden tab draws no frames. Making it believe that it is watched
  * mends that, but adds about half to a page's cost, so it is done only for pages that need it.
