@@ -91,6 +91,7 @@ beforeAll(async () => {
     ...ENDLESS,
     '/': linksTo([...Object.keys(LATE), ...Object.keys(ENDLESS)]),
     '/from-menu': 'From the menu',
+    '/idle': page(`setTimeout(() => show('Late'), 4000)`),
     '/step/1': slowJson({ next: '/step/2' }),
     '/step/2': slowJson({ next: '/step/3' }),
     '/step/3': slowJson({}),
@@ -129,6 +130,11 @@ describe('pages that take their time', () => {
 
   test.each(Object.keys(LATE))('%s is captured with its late content', async (path) => {
     expect(await markupAt(ext, result, path)).toContain('Late');
+  });
+
+  test('a run’s first tab, which is idle when its group collapses, is not left frozen', async () => {
+    const alone = await ext.crawl(site.url('/idle'), { ...NO_SURVEY, timeout: 600 });
+    expect(await markupAt(ext, alone, '/idle')).toContain('Late');
   });
 
   test('links that appear late are followed', () => {
