@@ -1,5 +1,5 @@
 // `npm start` opens the browser, `npm start -- <url>` crawls, and a named command is passed on.
-const NAMED = /^(crawl|resume|export|runs|open|help|-h|--help|-V|--version)$/;
+const NAMED = /^(crawl|resume|export|runs|open|worker|help|-h|--help|-V|--version)$/;
 
 const [first] = process.argv.slice(2);
 if (first === undefined) process.argv.push('open');
