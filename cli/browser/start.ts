@@ -40,6 +40,8 @@ async function startChromium({ proxy, ...start }: Start): Promise<Started> {
     // Only the extension has business with the tabs; a second debugger would slow each of them.
     targetFilter: (target) => target.type() === 'browser',
   });
+  // Even headless, the tab strip is drawn at every change, which is a twentieth of a crawl's work.
+  if (!start.headed) bridge.call('minimiseWindow').catch(() => {});
   const closed = new Promise((resolve) => browser.once('disconnected', resolve));
   return { bridge, closed, close: () => browser.close() };
 }

@@ -18,6 +18,7 @@ export interface BridgeCalls {
   /** Shows a page, or else the library, and gives its tab's ID. */
   openTab(url?: string): Promise<number | undefined>;
   hasTab(tabId?: number): Promise<boolean>;
+  minimiseWindow(): Promise<void>;
   setCookies: typeof setCookies;
 }
 
@@ -37,6 +38,9 @@ export function createBridgeCalls(db: Database): BridgeCalls {
     async openTab(url) {
       return (await browser.tabs.create({ url: url ?? browser.runtime.getURL('/library.html') }))
         .id;
+    },
+    async minimiseWindow() {
+      await browser.windows.update(browser.windows.WINDOW_ID_CURRENT, { state: 'minimized' });
     },
     hasTab: async (tabId) => (await browser.tabs.query({})).some((tab) => tab.id === tabId),
     setCookies,

@@ -29,6 +29,7 @@ async function loop(queue, reportTo) {
       if (read[0]?.result) pages += 1;
     }
   }
+  await chrome.windows.update(chrome.windows.WINDOW_ID_CURRENT, { state: 'minimized' });
   await Promise.all(Array.from({ length: 4 }, work));
   await fetch(`${reportTo}/${pages}`);
 }
