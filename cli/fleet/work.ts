@@ -6,6 +6,7 @@ import { Failure } from '../failure';
 import { type JobData, type JobResult, queueName, WORKER_OPTIONS } from './jobs';
 import { ignore, Queues } from './queues';
 import type { Connection } from './redis';
+import { Slots } from './slots';
 import { idOf, type OpenStore } from './store/open-store';
 import { serveStore } from './store/serve-store';
 import { awaitOtherWorker, takeTicket } from './ticket';
@@ -34,7 +35,14 @@ export async function work(parts: Parts): Promise<void> {
   const fail = (error: unknown): void => failing.abort(error);
   const served = await serveStore(store, fail);
   parts.closed?.then(() => fail(new BrowserClosed()));
+  const slots = new Slots();
   let storeId = '';
+  let stint = '';
+
+  function setWidth(width: number): void {
+    slots.width = width;
+    for (const taker of takers) taker.concurrency = width;
+  }
 
   async function mismatchWith({ build, storeId: expected }: JobData): Promise<string | undefined> {
     if (build !== stamp)
@@ -64,17 +72,23 @@ export async function work(parts: Parts): Promise<void> {
     }
     const receipt = await fulfilling;
     if (!receipt) return {};
-    for (const taker of takers) taker.concurrency = receipt.width;
+    setWidth(receipt.width);
     if (receipt.pauseMs) await queues.holdBack(receipt.pauseMs);
     if (order.kind === 'page') parts.onPage();
     return receipt;
   }
 
   function take(job: Job<JobData>, token?: string): Promise<JobResult> {
-    const result = carryOut(job, token).catch(async (error) => {
+    if (job.data.order.stint !== stint) setWidth(1);
+    stint = job.data.order.stint;
+    const inSlot = slots.use(async (hasWaited) => {
+      if (hasWaited) await queues.outwaitPause(ending);
+      return carryOut(job, token);
+    });
+    const result = inSlot.catch((error) => {
       if (error instanceof Failure) fail(error);
-      if (!failing.signal.aborted) throw error;
-      // The fault is this worker's, so the job goes back with all its tries.
+      if (!ending.aborted) throw error;
+      // This worker is leaving, so the job goes back with all its tries.
       void job.moveToWait(token).catch(ignore);
       throw new bullmq.WaitingError();
     });

@@ -72,7 +72,7 @@ export class Shift implements Activity {
     };
     await store.put(storedAs.delivery(order), delivery);
     for (const secret of untold) this.toldSecrets.add(secret);
-    return { width: station.tabs.width, pauseMs };
+    return { width: station.width, pauseMs };
   }
 
   private async readBulletins(order: Order, store: SharedStore): Promise<void> {

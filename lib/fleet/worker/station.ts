@@ -16,7 +16,6 @@ import type { Findings, Order, PageErrand } from '../order';
 import { completeVisit } from './complete-visit';
 import type { HeldTargets } from './held-targets';
 import { redactVisit } from './redact-visit';
-import { Tabs } from './tabs';
 
 const NOT_FOUND_AGAIN: Visit = {
   kind: 'skipped',
@@ -43,23 +42,29 @@ export class Station {
   private readonly requester: Requester;
   private readonly explorer: Explorer;
   readonly admission: Admission;
-  readonly tabs: Tabs;
+  private readonly visits: { company: number };
 
   constructor(private readonly parts: Parts) {
     const { context, throttle, createVisitor } = parts;
     const admission = new Admission(context, 0);
     this.admission = admission;
-    this.tabs = new Tabs(context, throttle);
+    const dispatcher = { signal: context.winding, leaving: context.winding, company: 0, wake() {} };
+    this.visits = dispatcher;
     this.pool = new VisitorPool(createVisitor);
     this.explorer = new Explorer(context, context.winding);
-    const { pacer, tabs: dispatcher } = this;
+    const { pacer } = this;
     this.requester = new Requester({ context, pacer, throttle, admission, dispatcher });
+  }
+
+  /** How many visits this browser and sign-in can bear at once. */
+  get width(): number {
+    return this.parts.throttle.width(this.parts.context.run.settings.concurrency);
   }
 
   /** `onSent` is called as the order's last request leaves, when that can be known. */
   async fulfil(order: Order, onSent: () => void): Promise<Outcome> {
     const { context } = this.parts;
-    if (order.kind === 'page') return this.tabs.whenFree(() => this.page(order, onSent));
+    if (order.kind === 'page') return this.page(order, onSent);
     if (order.kind === 'survey') {
       const links = await this.requester.survey(order.url);
       return { links: links.flatMap((link) => this.show(link) ?? []) };
@@ -78,6 +83,7 @@ export class Station {
   private async page(order: Order & PageErrand, onSent: () => void): Promise<Outcome> {
     const { context, throttle } = this.parts;
     const visitor = this.pool.acquire();
+    this.visits.company += 1;
     try {
       const target = await this.usable(order.target, visitor);
       const visit = target ? await this.visit(order, target, visitor, onSent) : NOT_FOUND_AGAIN;
@@ -88,6 +94,7 @@ export class Station {
       }
       return { visit: this.redact(visit, order.isSentOnce ? undefined : order.target), pauseMs };
     } finally {
+      this.visits.company -= 1;
       visitor.rest?.();
       await this.pool.release(visitor, context.run.settings.concurrency);
     }

@@ -62,29 +62,43 @@ describe.skipIf(lacks('redis-server'))('a crawl on three workers', () => {
     rmSync(scratch, { recursive: true });
   });
 
-  const exported = async () => readZip(place.path('a.zip'));
-
-  test('keeps the pause between requests, a Retry-After and the page limit', async () => {
-    let refusedAt;
+  test('keeps the pause between requests and the page limit', async () => {
     const site = await serveSite({
       '/': linksTo(paths(20)),
-      ...pages(20, async ({ url }, response) => {
-        if (url !== '/p3' || refusedAt) return response.end(await sleep(250, url));
-        refusedAt = Date.now();
-        response.writeHead(429, { 'retry-after': '1' }).end();
-      }),
+      ...pages(20, async ({ url }, response) => response.end(await sleep(400, url))),
     });
-    const more = '--no-render --delay 200 --max-pages 8 --honor-robots'.split(' ');
+    const more = '--no-render --delay 200 --max-pages 6 --honor-robots'.split(' ');
     const { code, stderr } = await place.run('crawl', site.url(), ...flags, ...QUICK, ...more);
 
     expect(code, stderr).toBe(0);
-    expect(await capturedPaths(place.path('a.zip'))).toHaveLength(8);
-    expect(site.hits('/p')).toHaveLength(8);
+    expect(await capturedPaths(place.path('a.zip'))).toHaveLength(6);
+    expect(site.hits('/p')).toHaveLength(5);
     expect(new Set(site.hits('/p').map(sessionOf)).size).toBeGreaterThan(1);
     // A busy machine can hold up one request on its way, but cannot hurry those after it.
     const times = site.requests.map(({ at }) => at);
     expect(times.at(-1) - times[0]).toBeGreaterThan((times.length - 1) * 200);
-    expect(times.filter((at) => at > refusedAt && at < refusedAt + 1000).length).toBeLessThan(2);
+  });
+
+  test('holds back what is already queued when one worker is told to wait', async () => {
+    const held = [];
+    const site = await serveSite({
+      '/': linksTo(paths(5)),
+      ...pages(5, ({ url }, response) =>
+        held.length < 3 ? held.push(response) : response.end(url),
+      ),
+    });
+    const more = '--no-render --concurrency 1 --timeout 120'.split(' ');
+    const crawl = place.start(['crawl', site.url(), ...flags, ...QUICK, ...more]);
+    await expect.poll(() => held.length).toBe(3);
+    const before = redis.heard().length;
+    const refusedAt = Date.now();
+    held[0].writeHead(429, { 'retry-after': '1' }).end();
+    await expect.poll(() => redis.heard().slice(before)).toMatch(/"set" "[^"]*limiter"/i);
+    for (const response of held.slice(1)) response.end('Page');
+
+    expect((await crawl.ended).code).toBe(0);
+    expect(await capturedPaths(place.path('a.zip'))).toEqual(['/', ...paths(5)]);
+    expect(site.hits('/p')[3].at - refusedAt).toBeGreaterThanOrEqual(1000);
   });
 
   test('loses nothing when Redis restarts empty, and sends no POST twice', async () => {
@@ -135,12 +149,14 @@ describe.skipIf(lacks('redis-server'))('a crawl on three workers', () => {
 
   test('has every page once when a worker is killed, and passes on no secret', async () => {
     let victim;
-    let stored = '';
+    let crawl;
     const site = await serveSite({
       '/sitemap.xml': (_, response) => response.end(site.url('/listed')),
       '/listed': `<p>${LATE_SECRET}</p><a href="/x?a=7">Sign out</a><a href="/hop">On</a>`,
       '/hop': redirectTo('/x?a=7'),
       '/': (request, response) => {
+        // So that the first delivery stays in the store to be read.
+        if (site.requests.length === 1) crawl.child.kill('SIGSTOP');
         const own = paths(3).map((path) => `/own${path}?access_token=${sessionOf(request)}&a=1`);
         response.end(`<link rel="stylesheet" href="/a.css">${linksTo([...paths(9), ...own])}`);
       },
@@ -161,23 +177,21 @@ describe.skipIf(lacks('redis-server'))('a crawl on three workers', () => {
         ]),
       ),
     });
-    const watching = setInterval(() => {
-      try {
-        for (const name of readdirSync(store, { recursive: true }) as string[])
-          if (name.endsWith('.delivery')) stored += gunzipSync(readFileSync(join(store, name)));
-      } catch {
-        // It was collected meanwhile.
-      }
-    }, 5);
     const more = '--concurrency 2 --out a.zip --out a.wacz'.split(' ');
-    const { code, stderr } = await place.run('crawl', site.url(), ...flags, ...more);
-    clearInterval(watching);
+    crawl = place.start(['crawl', site.url(), ...flags, ...more]);
+    onTestFinished(() => void crawl.child.kill('SIGCONT'));
+    const delivery = () =>
+      readdirSync(store, { recursive: true }).find((name) => name.endsWith('.delivery'));
+    await expect.poll(delivery).toBeDefined();
+    const stored = String(gunzipSync(readFileSync(join(store, delivery()))));
+    crawl.child.kill('SIGCONT');
+    const { code, stderr } = await crawl.ended;
 
     expect(code, stderr).toBe(0);
     expect(victim).toBeDefined();
     const expected = ['/', '/listed', ...paths(9), ...paths(3).map((path) => `/own${path}`)];
     expect(await capturedPaths(place.path('a.zip'))).toEqual(expected.sort());
-    const files = await exported();
+    const files = await readZip(place.path('a.zip'));
     const missed = jsonLines(files.get('pages.jsonl')).filter((it) => it.outcome !== 'captured');
     expect(missed.map(({ reason }) => reason)).toEqual(['sign-out', 'sign-out']);
     expect(site.hits('/x')).toEqual([]);
@@ -185,6 +199,7 @@ describe.skipIf(lacks('redis-server'))('a crawl on three workers', () => {
 
     const text = [...files.values()].join();
     expect(text).toContain('Ran /p4');
+    expect([...(await readZip(place.path('a.wacz'))).keys()]).toContain('datapackage.json');
     expect(text).toContain('color: green');
     expect(text).not.toContain(LATE_SECRET);
     for (const seen of [text, stored, redis.heard()]) {
