@@ -24,6 +24,8 @@ const FIREFOX = {
       data_collection_permissions: { required: ['none' as const] },
     },
   },
+  // Or the button, and the badge that calls the user, would be hidden in a menu.
+  action: { default_area: 'navbar' as const },
   permissions: ['webRequestBlocking', 'webRequestFilterResponse'],
 };
 

@@ -33,6 +33,9 @@ describe.runIf(IN_FIREFOX)('what Firefox does its own way', () => {
     await ext.inWindow(`await SidebarController.show(
       [...SidebarController.sidebars].find(([, it]) => it.extensionId === extension.id)[0])`);
     await expect.poll(() => textOfView('sidebar')).toContain('Before your first capture');
+    expect(await ext.page.evaluate(() => browser.action.getUserSettings())).toEqual({
+      isOnToolbar: true,
+    });
     await ext.page.evaluate(() => browser.action.openPopup());
     await expect.poll(() => textOfView('popup')).toContain('Before your first capture');
     await ext.page.evaluate(() => browser.extension.getViews({ type: 'popup' })[0].close());
