@@ -24,10 +24,10 @@ beforeAll(async () => {
 afterAll(() => ext.close());
 
 describe.skipIf(lacks('dokuwiki', 'php-cli'))('DokuWiki, signed in as its administrator', () => {
-  // Exploring does all that a default crawl does, and then clicks.
+  // Exploring does all that a default crawl does, and then clicks. Deeper, the tools only repeat.
   test.each([
     ['without rendering', { render: false }],
-    ['exploring', { explore: true }],
+    ['exploring', { explore: true, depth: 3 }],
   ])(
     'a crawl %s ends by itself with every page, changes nothing and stays signed in',
     async (_, settings) => {
