@@ -1,10 +1,20 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { profileOf } from '../../../cli/browser/start';
-import { bin } from '../../../package.json';
+import { bin, dependencies } from '../../../package.json';
 import { STAMP_FILE } from '../../../scripts/source-stamp';
 import { serve } from '../../fixtures/server';
 import { createWorkplace } from '../support/command';
@@ -31,14 +41,18 @@ function restamp(extension: string, stamp: string) {
 }
 
 test('the packed package crawls outside the checkout', async () => {
-  const packed = execFileSync('npm', [
-    'pack',
-    '--ignore-scripts',
-    '--silent',
-    '--pack-destination',
-    scratch,
-  ]);
-  execFileSync('tar', ['xzf', String(packed).trim().split('\n').at(-1)], { cwd: scratch });
+  // Packing the bundled dependencies would take most of this file's time, so they are linked.
+  const source = join(scratch, 'source');
+  cpSync('.output', join(source, '.output'), { recursive: true });
+  cpSync('package.json', join(source, 'package.json'));
+  const packed = execFileSync('npm', ['pack', '--ignore-scripts', '--silent'], { cwd: source });
+  execFileSync('tar', ['xzf', String(packed).trim().split('\n').at(-1), '-C', scratch], {
+    cwd: source,
+  });
+  for (const name of Object.keys(dependencies)) {
+    mkdirSync(join(installed, 'node_modules', name, '..'), { recursive: true });
+    symlinkSync(resolve('node_modules', name), join(installed, 'node_modules', name));
+  }
   const { code, stdout } = await place.run('crawl', site.url(), '--json');
   expect(JSON.parse(stdout)).toMatchObject({ counts: { captured: 1 }, files: [{}] });
   expect(code).toBe(0);
