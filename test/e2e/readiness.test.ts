@@ -1,3 +1,4 @@
+import { PNG } from 'pngjs';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { serve } from '../fixtures/server';
 import { launchExtension } from './support/extension';
@@ -91,6 +92,12 @@ beforeAll(async () => {
     ...ENDLESS,
     '/': linksTo([...Object.keys(LATE), ...Object.keys(ENDLESS)]),
     '/from-menu': 'From the menu',
+    '/drawn': page(
+      `const width = innerWidth;
+      const step = (left) => left ? requestAnimationFrame(() => step(left - 1)) : show(width === innerWidth && 'Same size');
+      step(20)`,
+      '<div style="height: 600px; background: #00f"></div>',
+    ),
     '/idle': page(`setTimeout(() => show('Late'), 4000)`),
     '/step/1': slowJson({ next: '/step/2' }),
     '/step/2': slowJson({ next: '/step/3' }),
@@ -135,6 +142,13 @@ describe('pages that take their time', () => {
   test('a run’s first tab, which is idle when its group collapses, is not left frozen', async () => {
     const alone = await ext.crawl(site.url('/idle'), { ...NO_SURVEY, timeout: 600 });
     expect(await markupAt(ext, alone, '/idle')).toContain('Late');
+  });
+
+  test('a page that draws frames keeps its size, and is whole in its screenshot', async () => {
+    const drawn = await ext.crawl(site.url('/drawn'), { ...NO_SURVEY, screenshots: 'all' });
+    expect(await markupAt(ext, drawn, '/drawn')).toContain('Same size');
+    const { data, width } = PNG.sync.read(await ext.body(drawn.captures[0].screenshot));
+    expect([...data.subarray((500 * width + 500) * 4).subarray(0, 3)]).toEqual([0, 0, 255]);
   });
 
   test('links that appear late are followed', () => {

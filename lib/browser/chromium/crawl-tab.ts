@@ -92,7 +92,7 @@ async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
     id,
     traffic,
     lost: session.ended,
-    screenshot: () => wakefulness.wake().then(() => fullPageScreenshot(session)),
+    screenshot: () => wakefulness.wakeForPicture().then(() => fullPageScreenshot(session)),
     park,
     async navigate(navigation) {
       // Going from one hash route to another would load nothing and keep the last route's state.
@@ -124,7 +124,7 @@ async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
     },
     isWithUser: () => navigator.isUserLed,
     async picture() {
-      await wakefulness.wake();
+      await wakefulness.wakeForPicture();
       const { data } = await session.send('Page.captureScreenshot', {
         format: 'jpeg',
         quality: 35,

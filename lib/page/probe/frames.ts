@@ -26,8 +26,7 @@ export function watchFrameUse(): () => boolean {
   Object.defineProperty(Document.prototype, 'hidden', { get: () => false });
   Object.defineProperty(Document.prototype, 'visibilityState', { get: () => 'visible' });
   wrap(Document.prototype, 'hasFocus', () => true);
-  // Frames from other sites cannot be asked, and may need it.
-  return () => isUsed || window.length > 0;
+  return () => isUsed;
 }
 
 /**

@@ -55,10 +55,16 @@ export function installProbe(options: ProbeOptions): void {
     const isLoaded = document.readyState === 'complete' && !startStyleLoads() && !isLeaving();
     const tasks = [...schedule.outstanding(), ...frames.flatMap((frame) => frame.scheduled)];
     const scrolls = isLoaded ? scrolling.state() : 'needless';
+    // Frames from other sites cannot be asked, and may need it.
+    const isNeededBelow = frames.length < window.length || frames.some((it) => it.needsWaking);
     return {
       isLoaded,
       // Some loads, such as a sprite's or a mask's, end only when a frame is drawn.
-      needsWaking: usesFrames() || scrolls !== 'needless' || document.readyState === 'interactive',
+      needsWaking:
+        usesFrames() ||
+        isNeededBelow ||
+        scrolls !== 'needless' ||
+        document.readyState === 'interactive',
       scheduled: tasks,
       progress: frames.reduce((sum, frame) => sum + frame.progress, changes.progress),
       quietMs: Math.min(now() - changes.changedAt, ...frames.map((frame) => frame.quietMs)),
