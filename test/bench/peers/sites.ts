@@ -7,6 +7,8 @@ const SITES = {
   postgresql: { package: 'postgresql-doc-15', folder: '/usr/share/doc/postgresql-doc-15/html' },
   // Made by Doxygen: scripts build each page's menus and its navigation tree.
   eigen: { package: 'libeigen3-doc', folder: '/usr/share/doc/libeigen3-dev/html' },
+  // Every page runs jQuery UI and 5 MB of search indexes.
+  java: { package: 'openjdk-17-doc', folder: '/usr/share/doc/openjdk-17-doc/api' },
 };
 
 /** The folder of a named site, installed if need be. Any other name is itself a folder. */
