@@ -9,7 +9,8 @@ import { jsonLines, readZip } from '../../fixtures/read-zip';
 import { REDIS_PASSWORD, startRedis } from '../../fixtures/redis-server';
 import { KEYS, startS3 } from '../../fixtures/s3-server';
 import { type Routes, serve } from '../../fixtures/server';
-import { COMMAND, createWorkplace } from '../support/command';
+import { COMMAND, createWorkplace, writeBrowserWrapper } from '../support/command';
+import { IN_FIREFOX } from '../support/firefox';
 import { linksTo, redirectTo } from '../support/results';
 import { lacks } from '../support/system';
 import { startWorker } from '../support/workers';
@@ -40,7 +41,8 @@ test('the command loads Redis’s libraries only when it needs them', () => {
   expect(new Set(imports)).toEqual(new Set(['import("bullmq"', 'import("ioredis"']));
 });
 
-describe.skipIf(lacks('redis-server'))('a crawl on three workers', () => {
+// Once is enough: only the worker's side differs by browser, and the last worker is a Firefox.
+describe.skipIf(IN_FIREFOX || lacks('redis-server'))('a crawl on three workers', () => {
   const scratch = mkdtempSync(join(tmpdir(), 'dragline-fleet-'));
   const store = join(scratch, 'store');
   let redis, place, flags, workers;
@@ -220,11 +222,14 @@ describe.skipIf(lacks('redis-server'))('a crawl on three workers', () => {
       };
       const site = await serveSite({ '/': linksTo(paths(2)), ...pages(2, 'Page') });
       const through = ['--redis', redis.url, '--store', 's3://shared/my runs'];
-      const crawl = place.start(['crawl', site.url(), ...through, ...QUICK, '--no-render'], env);
+      const crawl = place.start(['crawl', site.url(), ...through, ...QUICK], env);
       const others = await Promise.all(workers.map(({ ended }) => ended));
       const sentAway = others.filter(({ code }) => code === 1);
       expect(sentAway.at(0)?.stderr).toContain('is not the one that the coordinator uses');
-      const worker = await startWorker(through, env);
+      const worker = await startWorker(
+        [...through, '--browser', await writeBrowserWrapper(scratch, [], true)],
+        env,
+      );
       onTestFinished(worker.close);
 
       const { code, stderr } = await crawl.ended;
