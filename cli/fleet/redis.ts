@@ -8,7 +8,8 @@ import type { Terminal } from '../terminal/terminal';
 const CONNECT_MS = 10_000;
 const RECONNECT_MS = 500;
 const PARTING_MS = 3000;
-/** Every member sends something each few seconds. A machine that lost power closes no connection. */
+const PING_MS = 2000;
+/** A machine that lost power closes no connection, so a member that is silent has gone. */
 const SILENT_SECONDS = 10;
 
 export type Role = 'coordinator' | 'worker';
@@ -105,6 +106,7 @@ export async function connectRedis(
   isOpen = true;
 
   let isLost = false;
+  const pinging = setInterval(() => isLost || client.ping().catch(() => {}), PING_MS);
   client.on('reconnecting', () => {
     if (!isLost) terminal.alert(`Lost Redis at ${shown}. Waiting for it to come back.`);
     isLost = true;
@@ -118,6 +120,7 @@ export async function connectRedis(
     members,
     async close(last) {
       isOpen = false;
+      clearInterval(pinging);
       await Promise.race([last?.().catch(() => {}), sleep(PARTING_MS, undefined, { ref: false })]);
       client.disconnect();
     },
