@@ -165,7 +165,6 @@ describe('the side panel', () => {
     await panel.keyboard.press('Enter');
     await expect.poll(() => focused(panel)).toBe('ZIP');
     await panel.keyboard.press('Enter');
-    if (IN_FIREFOX) await tab.bringToFront().then(() => keepDrawn(ext, 'sidepanel.html'));
     await sees(panel, '.zip');
     const pages = (await readZip(ext.downloaded(/\.zip$/))).get('pages.jsonl');
     expect(String(pages).match(/"outcome":"captured"/g)).toHaveLength(4);
@@ -240,6 +239,7 @@ describe('the side panel', () => {
     await checkScreen(panel, 'needs-you');
 
     await tab.bringToFront();
+    if (IN_FIREFOX) await keepDrawn(ext, 'sidepanel.html');
     await press(panel, 'Go to the tab');
     const inFront = () => ext.page.evaluate(() => chrome.tabs.query({ active: true }));
     await expect.poll(inFront).toMatchObject([{ url: urls[0] }]);
