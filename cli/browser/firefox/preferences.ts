@@ -86,6 +86,8 @@ const SHOWN_OR_NOT = {
   // Only the window itself is drawn at this rate: crawl tabs are hidden.
   'layout.frame_rate': [-1, 2],
   'network.dns.disablePrefetch': [false, true],
+  // Or a page that is linked as the next is read twice.
+  'network.prefetch-next': [true, false],
 } as const;
 
 function proxyPreferences(setting = ''): Preferences {

@@ -35,6 +35,7 @@ export async function launchTestFirefox({ profile, extension, downloads, trustsA
         'dom.script_loader.experimental.navigation_cache': false,
         'layout.frame_rate': -1,
         'network.dns.disablePrefetch': false,
+        'network.prefetch-next': true,
         'places.history.enabled': true,
         'browser.download.folderList': 2,
         'browser.download.dir': downloads,
