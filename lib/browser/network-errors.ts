@@ -1,3 +1,5 @@
+import type { ResourceKind } from '../capture/exchange';
+
 /** Firefox's names for the failures that a run acts on or users meet most. */
 const FROM_FIREFOX: Record<string, string> = {
   NS_BINDING_ABORTED: 'ERR_ABORTED',
@@ -19,4 +21,9 @@ export function errorName(reported: string): string {
   // Firefox words these in the user's language.
   if (!/^(net::|NS_)/.test(reported)) return `ERR_CERT_OR_SSL: ${reported}`;
   return FROM_FIREFOX[reported] ?? reported.replace('net::', '').replace(/^NS_ERROR_/, 'ERR_');
+}
+
+/** Whether the page lacks something through a failure. What it called off itself, it does not. */
+export function leavesGap(kind: ResourceKind, error: string): boolean {
+  return kind !== 'other' && errorName(error) !== 'ERR_ABORTED';
 }

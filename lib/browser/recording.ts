@@ -1,3 +1,4 @@
+import type { Bytes } from '../capture/exchange';
 import { isSignOnHop } from '../crawl/sign-on-hop';
 import type { WatchMessage } from '../page/watch/messages';
 import type { CapturedTab, OpenRequest } from './tab';
@@ -16,6 +17,16 @@ export type TabEvent = { tabId: number } & (
   | { type: 'opened'; openedId: number }
   | { type: 'activated' | 'closed' }
 );
+
+/** A file that the browser is saving for the user. The browser does not say from which tab. */
+export interface Download {
+  /** After any redirects. */
+  url: string;
+  /** The URL that was first asked for, and the page that asked. */
+  sources: string[];
+  /** Resolves when it has ended, with a size only if it is whole. */
+  ended: Promise<{ name: string; size?: number }>;
+}
 
 export interface RecordedTabOptions {
   /** Only the traffic of pages for which this holds is read. */
@@ -43,6 +54,8 @@ export interface RecordedTab extends CapturedTab {
   readonly readSince: number | undefined;
   /** Starts reading its traffic, if that is not being done and the browser allows it now. */
   connect(): Promise<void>;
+  /** The bytes of a finished download, in a browser whose traffic leaves them out. */
+  readDownload?(url: string): Promise<Bytes | undefined>;
   /** Leaves the tab to the user. */
   release(): Promise<void>;
 }
@@ -50,6 +63,7 @@ export interface RecordedTab extends CapturedTab {
 export interface RecordingBrowser {
   /** Returns what stops the events. */
   listen(listener: (event: TabEvent) => void): () => void;
+  watchDownloads(listener: (download: Download) => void): () => void;
   /** Opens an empty tab in front. */
   open(): Promise<number>;
   navigate(tabId: number, url: string): Promise<void>;

@@ -41,6 +41,8 @@ export interface Traffic {
   pending(): OpenRequest[];
   /** The exchanges that ended since the last call, with their bodies. */
   take(): Promise<Exchange[]>;
+  /** The URLs of the requests that failed without any answer since the last call. */
+  takeUnanswered(): string[];
 }
 
 /** In CSS pixels. A larger picture takes seconds and hundreds of megabytes to make. */

@@ -1,6 +1,7 @@
 import browser, { type Events, type Runtime, type WebNavigation } from 'webextension-polyfill';
 import type { WatchMessage } from '../page/watch/messages';
 import type { RecordingBrowser, TabEvent } from './recording';
+import { watchDownloads } from './user-downloads';
 
 type Listener = (event: TabEvent) => void;
 type Commit = WebNavigation.OnCommittedDetailsType & {
@@ -71,6 +72,7 @@ export function userTabs(adopt: RecordingBrowser['adopt']): RecordingBrowser {
 
   return {
     adopt,
+    watchDownloads,
     listen(listener) {
       const stop = listenToTabs(listener);
       current = listener;

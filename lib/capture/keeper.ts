@@ -105,10 +105,12 @@ export class Keeper {
         return this.fetchResource(url, kind);
       },
     });
+    const made = new Set(fetched.exchanges.map(({ url }) => url));
+    const lacking = (reading.missing ?? []).filter((url) => !made.has(url));
     return {
       ...keepsake,
       exchanges: [...exchanges, ...fetched.exchanges],
-      unfinished: [...unfinished, ...fetched.missing, ...(reading.missing ?? [])],
+      unfinished: [...new Set([...unfinished, ...fetched.missing, ...lacking])],
     };
   }
 

@@ -33,6 +33,7 @@ export const REASONS = {
   },
   deleted: { text: 'Deleted from the library' },
 
+  'download-unread': { text: 'You downloaded it, but Dragline could not read it' },
   timeout: { text: 'No answer in time', setting: 'timeout' },
   'http-error': { text: 'The server answered with an error', setting: 'retries' },
   'network-error': { text: 'The connection failed', setting: 'retries' },

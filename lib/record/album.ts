@@ -2,6 +2,7 @@ import { tokensOf } from '../capture/compare/tokens';
 import type { Bytes, Exchange } from '../capture/exchange';
 import { linksOfVisit } from '../crawl/discovery/visit-links';
 import { normalizeUrl, urlKey } from '../crawl/identity';
+import type { PostBody } from '../crawl/link';
 import type { Verdict } from '../crawl/reasons';
 import type { RunContext } from '../run/activity';
 import type { Entry } from '../store/records';
@@ -9,10 +10,13 @@ import { FoundLinks } from './found-links';
 import type { RecordedState } from './frames';
 import { KeptVersions } from './kept-versions';
 import { Pdfs } from './pdfs';
+import { postOf, type SavedFile, SavedFiles } from './saved-files';
+
+type NewEntry = Omit<Entry, 'runId' | 'order'>;
 
 export interface Offer extends RecordedState {
   exchanges: Promise<Exchange[]>;
-  /** Requests that the page made while its traffic was not being read. */
+  /** Requests that the page made while its traffic was not being read, or that failed. */
   unseen: string[];
   /** Called only for a state that is kept. */
   screenshot?(): Promise<Bytes | undefined>;
@@ -25,6 +29,7 @@ export class Album {
   private work: Promise<void> = Promise.resolve();
   private readonly links: FoundLinks;
   private readonly pdfs: Pdfs;
+  private readonly savedFiles: SavedFiles;
 
   constructor(
     private readonly context: RunContext,
@@ -32,6 +37,7 @@ export class Album {
   ) {
     this.versions = new KeptVersions(context);
     this.pdfs = new Pdfs(context);
+    this.savedFiles = new SavedFiles(context);
     this.links = new FoundLinks(context.keeper.ledger);
   }
 
@@ -66,7 +72,27 @@ export class Album {
 
   /** A page that did not load. If the user gets there after all, its capture replaces this. */
   missed(url: string, verdict: Verdict): Promise<void> {
-    return this.inTurn(() => this.fail(url, verdict));
+    return this.inTurn(() => this.fail(this.entryFor(url), verdict));
+  }
+
+  /** Whether a recorded tab was seen to ask for the file at `url`. */
+  hasSeenFile(url: string): boolean {
+    return !!this.savedFiles.seen(url);
+  }
+
+  /** Stores a download, or else lists it. */
+  async keepDownload(saved: SavedFile): Promise<void> {
+    const seen = this.savedFiles.seen(saved.url);
+    // Outside the turn, because pages are not to wait for a second request.
+    const file = await this.savedFiles.read(saved);
+    return this.inTurn(async () => {
+      // A data: URL is the file itself.
+      const url = saved.url.replace(/^(data:[^,]*,).*/s, `$1${encodeURIComponent(saved.name)}`);
+      const entry = this.entryFor(url, seen && postOf(seen));
+      if (file) return this.keepFile(entry, file);
+      const detail = this.context.keeper.redactor.text(saved.name) || 'it did not finish';
+      return this.fail(entry, { reason: 'download-unread', detail });
+    });
   }
 
   settled(): Promise<void> {
@@ -80,16 +106,19 @@ export class Album {
     return this.work;
   }
 
-  private keyOf(url: string): string {
-    return this.context.keeper.redactor.key(urlKey(normalizeUrl(url) ?? url));
+  private keyOf(url: string, post?: PostBody): string {
+    return this.context.keeper.redactor.key(urlKey(normalizeUrl(url) ?? url, post));
   }
 
-  private entryFor(address: string): Omit<Entry, 'runId' | 'order'> {
+  private entryFor(address: string, post?: PostBody): NewEntry {
     const { keeper, run } = this.context;
     const url = keeper.redactor.url(normalizeUrl(address) ?? address);
     return {
-      key: this.keyOf(address),
+      key: this.keyOf(address, post),
       url,
+      ...(post && { post: keeper.redactor.post(post) }),
+      // Its secret is kept nowhere, so a retry must not send the stand-in.
+      ...(url !== (normalizeUrl(address) ?? address) && { hasPrivateTarget: true }),
       site: run.site,
       depth: 0,
       source: 'recorded',
@@ -98,37 +127,48 @@ export class Album {
     };
   }
 
-  private async fail(url: string, verdict: Verdict): Promise<void> {
-    if (this.has(url)) return;
-    const { ledger, redactor } = this.context.keeper;
-    ledger.put({ ...this.entryFor(url), ...verdict, outcome: 'failed' });
-    this.context.log('error', `Failed ${redactor.url(url)}: ${verdict.detail}`);
+  private async fail(entry: NewEntry, verdict: Verdict): Promise<void> {
+    const { ledger } = this.context.keeper;
+    if (ledger.get(entry.key)?.outcome === 'captured') return;
+    ledger.put({ ...entry, ...verdict, outcome: 'failed' });
+    this.context.log('error', `Failed ${entry.url}: ${verdict.detail}`);
     await ledger.commit();
   }
 
   private async keepPdf(url: string): Promise<void> {
     if (this.has(url)) return;
     const file = await this.pdfs.fetch(url);
-    const detail = 'the PDF could not be fetched a second time';
-    if (!file) return this.fail(url, { reason: 'capture-error', detail });
-    const { keeper } = this.context;
     const entry = this.entryFor(url);
+    const detail = 'the PDF could not be fetched a second time';
+    return file
+      ? this.keepFile(entry, file)
+      : this.fail(entry, { reason: 'capture-error', detail });
+  }
+
+  private async keepFile(entry: NewEntry, file: Exchange): Promise<void> {
+    const { keeper, run } = this.context;
+    const isNew = keeper.ledger.get(entry.key)?.outcome !== 'captured';
+    if (isNew && keeper.ledger.captured >= run.settings.maxPages) return this.on.pageLimit();
     await keeper.keep([{ key: entry.key, file, exchanges: [file] }], () => {
       keeper.ledger.put({ ...entry, status: file.status });
     });
     this.context.log('info', `Captured ${entry.url}`);
   }
 
+  private worthStoring(taken: Exchange[]): Exchange[] {
+    return this.pdfs.withoutViewers(this.savedFiles.withoutStubs(taken));
+  }
+
   private async storeResponses(taken: Exchange[]): Promise<void> {
     const { keeper } = this.context;
-    const exchanges = this.pdfs.withoutViewers(taken);
+    const exchanges = this.worthStoring(taken);
     await (exchanges.length > 0 ? keeper.keep([{ exchanges }]) : keeper.redactor.flush());
   }
 
   private async judge(offer: Offer): Promise<void> {
     const { keeper, run } = this.context;
     const { reading, cause, status } = offer;
-    const exchanges = this.pdfs.withoutViewers(await offer.exchanges);
+    const exchanges = this.worthStoring(await offer.exchanges);
     keeper.redactor.learn({ exchanges, secrets: reading.secrets });
     // Stored versions are redacted, so only a redacted state can equal one.
     const tokens = tokensOf(keeper.redactor.snapshot(reading.snapshot), offer.restless);

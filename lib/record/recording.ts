@@ -1,4 +1,4 @@
-import type { RecordingBrowser, TabEvent } from '../browser/recording';
+import type { Download, RecordingBrowser, TabEvent } from '../browser/recording';
 import { InputError } from '../protocol/input-error';
 import type { LiveTab, RecordedTabState } from '../protocol/messages';
 import type { Activity, Ending, RunContext } from '../run/activity';
@@ -20,6 +20,7 @@ export class Recording implements Activity {
   /** The one that the user was in last comes last. */
   private readonly tabs = new Map<number, TabRecorder>();
   private readonly closing = new Set<Promise<void>>();
+  private readonly downloads = new Set<Promise<void>>();
   private turn = Promise.withResolvers<Turn>();
   private failure?: unknown;
   private firstPageTimer?: ReturnType<typeof setTimeout>;
@@ -95,12 +96,15 @@ export class Recording implements Activity {
     this.turn = Promise.withResolvers();
     const openUrl = await this.adoptTabs();
     const stopListening = browser.listen((event) => this.handle(event));
+    const stopWatching = browser.watchDownloads((download) => this.follow(download));
     let turn: Turn | undefined;
     let lastTabId: number | undefined;
     try {
       [turn] = await Promise.all([this.turn.promise, this.start(openUrl)]);
     } finally {
       clearTimeout(this.firstPageTimer);
+      stopWatching();
+      await Promise.all(this.downloads);
       lastTabId = (await this.currentTab())?.id;
       const released = [...this.tabs.values()].map((tab) => tab.release({ isClosed: false }));
       await Promise.all([...released, ...this.closing]);
@@ -174,6 +178,27 @@ export class Recording implements Activity {
         clearTimeout(this.firstPageTimer);
       tab.handle(event);
     }
+  }
+
+  private follow(download: Download): void {
+    // It fails only when the run is cancelled; the album reports its own failures.
+    const keeping = this.keep(download)
+      .catch(() => {})
+      .finally(() => this.downloads.delete(keeping));
+    this.downloads.add(keeping);
+  }
+
+  /** A download belongs here if a recorded tab asked for it, or was in front as the site began it. */
+  private async keep({ url, sources, ended }: Download): Promise<void> {
+    const { album, scope } = this.parts;
+    const front = this.tabs.get((await this.browser.frontTab()) ?? -1);
+    const isOfSite = sources.some(
+      (it) => it.startsWith('data:') || scope.hasHost(it.replace(/^blob:/, '')),
+    );
+    const end = await ended;
+    const bodies = await Promise.all([...this.tabs.values()].map((tab) => tab.readDownload(url)));
+    if ((front && isOfSite) || album.hasSeenFile(url))
+      await album.keepDownload({ url, ...end, body: bodies.findLast(Boolean) });
   }
 
   /** It stays listed until it is let go, because its last report may come after the news. */

@@ -109,6 +109,17 @@ export class TabRecorder {
     await this.parts.album.settled();
   }
 
+  /** Hands the album the response behind a download. Gives its bytes if that lacks them. */
+  async readDownload(url: string): Promise<Bytes | undefined> {
+    const { album, context } = this.parts;
+    const { traffic } = this.tab;
+    const until = Date.now() + REQUEST_MS;
+    while (Date.now() < until && traffic.pending().some((it) => it.url === url))
+      await sleep(PARTING_MS, context.aborted);
+    await album.keepResponses(traffic.take());
+    return inTime(Promise.resolve(this.tab.readDownload?.(url)));
+  }
+
   async state(): Promise<RecordedTabState> {
     const { album, browser, scope } = this.parts;
     const url = (await browser.urlOf(this.id)) ?? this.url;
@@ -145,6 +156,7 @@ export class TabRecorder {
       [this.former, this.frames] = [this.frames, new Frames()];
       [this.url, this.documentId] = [url, documentId];
       this.moment++;
+      this.tab.traffic.takeUnanswered();
       void this.tab.connect();
     } else if (this.frames.hasFresh(frameId)) this.offer(this.frames.takeState());
     this.frames.ascribe(CAUSES[by]);
@@ -223,7 +235,8 @@ export class TabRecorder {
     const { readSince = Infinity, traffic } = this.tab;
     const unseen = state.requests
       .filter(({ startedAt }) => startedAt < readSince)
-      .map(({ url }) => url);
+      .map(({ url }) => url)
+      .concat(traffic.takeUnanswered());
     await album.offer({ ...state, unseen, exchanges: traffic.take(), screenshot });
   }
 

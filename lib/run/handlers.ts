@@ -26,6 +26,12 @@ const APPROVALS: Partial<Record<Reason, Entry['approved']>> = {
   'too-deep': 'page',
 };
 
+/** A blocked write is listed without its body, and a download may be one that only its page can make. */
+function canBeSent({ reason, post, url }: Entry): boolean {
+  if (reason === 'download-unread') return !post && url.startsWith('http');
+  return reason !== 'blocked-write';
+}
+
 function queueAgain(ledger: Ledger, entry: Entry): void {
   const approved = entry.approved ?? (entry.reason && APPROVALS[entry.reason]);
   // A POST that was under way when the run was stopped must stay known as sent.
@@ -107,8 +113,7 @@ export function runHandlers(db: Database, supervisor: Supervisor, versions: Vers
 
     async 'run.requeue'({ runId, keys }) {
       const chosen = new Set(keys);
-      // A blocked write is listed without its body, so it cannot be sent later.
-      await requeue(runId, ({ key, reason }) => chosen.has(key) && reason !== 'blocked-write');
+      await requeue(runId, (entry) => chosen.has(entry.key) && canBeSent(entry));
       const { status } = await getRun(db, runId);
       if (hasEnded(status)) await wait(runId, { manual: false, unattended: false });
     },

@@ -101,3 +101,22 @@ describe.each([
     },
   );
 });
+
+test('a reply that stalls and requests that are reset are listed as missing', async () => {
+  const reset = (_, response) => response.socket.resetAndDestroy();
+  const broken = await serve({
+    '/': `<script src=/dead.js></script><script src=/sound.js></script><script>
+      for (const url of ['/stalled', '/dead', '/sound']) fetch(url).then((it) => it.text());
+      const leaving = new AbortController();
+      fetch('/unwanted', leaving).catch(() => {});
+      leaving.abort();
+    </script><p>Page`,
+    '/dead.js': reset,
+    '/dead': reset,
+    '/sound.js': '',
+    '/sound': 'Whole',
+    '/stalled': (_, response) => response.setHeader('content-type', 'application/json').write('[1'),
+  });
+  const { captures } = await ext.crawl(broken.url('/'), NO_SURVEY).finally(broken.close);
+  expect(captures[0].missing?.map(pathOf).sort()).toEqual(['/dead', '/dead.js', '/stalled']);
+});

@@ -83,9 +83,6 @@ async function checkOutcome(result, fault: string, kind: string, render: boolean
   const capture = result.captures.find(({ key }) => key === entry.key);
   const isStored = result.responses.some(({ url, gap }) => pathOf(url) === path && !gap);
   if (fault === 'slow') check(isStored, `${path} is stored`);
-  // A script's request that brings no answer, or never ends, cannot be told from a poll.
-  else if (kind === 'data' || (kind === 'script' && fault === 'reset'))
-    check(!isStored, `${path} is not stored as whole`);
   else if (capture)
     check(capture.missing?.includes(site.url(path)), `${path} is listed as missing`, ending);
 }

@@ -76,12 +76,14 @@ export function adoptTab(id: number, options: RecordedTabOptions): RecordedTab {
     },
     traffic: {
       pending: () => live?.traffic.pending() ?? [],
+      takeUnanswered: () => live?.traffic.takeUnanswered() ?? [],
       async take() {
         const parts = [...leftOver, live?.traffic.take() ?? []];
         leftOver = [];
         return (await Promise.all(parts)).flat();
       },
     },
+    readDownload: async (url) => live?.traffic.readDownload(url),
     screenshot: () => (live ? fullPageScreenshot(live.session) : viewportScreenshot(id)),
     async connect() {
       if (live || isUnwanted) return;

@@ -1,11 +1,13 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Bytes, Exchange, Header } from '../../capture/exchange';
+import { leavesGap } from '../network-errors';
 import type { OpenRequest, Traffic } from '../tab';
 import { bytesOf, headerList, kindOf, lacksQuery, requestSide } from './exchanges';
 import type { ChildId, Session } from './session';
 
 /** What the browser holds for a tab until it is read. A larger resource is fetched again. */
 const BUFFER_BYTES = 48 * 1024 * 1024;
+const MOST_ABANDONED = 20;
 const CREDENTIAL_HEADER = /^(cookie|set-cookie|authorization)$/i;
 
 /** A request that is not wanted is neither followed nor read. */
@@ -34,6 +36,9 @@ export class DebuggerTraffic implements Traffic {
   /** Cookies come in events of their own. Redaction needs them, to know their values elsewhere. */
   private readonly credentials = new Map<string, { request: Header[]; response: Header[] }>();
   private ended: Ended[] = [];
+  private unanswered: string[] = [];
+  /** The latest navigations that the tab gave up, as it does one that becomes a download. */
+  private abandoned: Tracked[] = [];
   private topFrameId = '';
 
   /** `isStored` spares reading a cached body again. */
@@ -73,10 +78,9 @@ export class DebuggerTraffic implements Traffic {
         isDropped ? { gap: 'unavailable' } : this.readBody(requestId, child, tracked),
       );
     });
-    session.on('Network.loadingFailed', ({ requestId }) => {
+    session.on('Network.loadingFailed', ({ requestId, errorText }) => {
       const tracked = this.open.get(requestId);
-      const isEmpty = tracked?.response?.status === 204 || tracked?.sent.request.method === 'HEAD';
-      if (tracked) this.end(tracked, async () => (isEmpty ? {} : { gap: 'truncated' }));
+      if (tracked) this.fail(tracked, errorText);
     });
   }
 
@@ -122,9 +126,20 @@ export class DebuggerTraffic implements Traffic {
     return Promise.all(this.ended.splice(0).map(({ exchange }) => exchange));
   }
 
+  takeUnanswered(): string[] {
+    return this.unanswered.splice(0);
+  }
+
+  /** The browser goes on collecting the body of a navigation that became a download. */
+  async readDownload(url: string): Promise<Bytes | undefined> {
+    const tracked = this.abandoned.findLast(({ sent }) => sent.request.url === url);
+    return tracked && (await this.readBody(tracked.sent.requestId, tracked.child, tracked)).body;
+  }
+
   /** Drops what belongs to the documents before the one named. Their own responses may stay. */
   forgetBefore(loaderId: string | undefined, { keepDocuments }: { keepDocuments: boolean }): void {
     this.ended = this.ended.filter(({ isTopDocument }) => keepDocuments && isTopDocument);
+    this.unanswered = [];
     for (const [id, { sent }] of this.open) if (sent.loaderId !== loaderId) this.open.delete(id);
     for (const id of this.credentials.keys()) if (!this.open.has(id)) this.credentials.delete(id);
   }
@@ -159,6 +174,16 @@ export class DebuggerTraffic implements Traffic {
     const noted = this.credentials.get(requestId) ?? { request: [], response: [] };
     noted[side].push(...found);
     this.credentials.set(requestId, noted);
+  }
+
+  private fail(tracked: Tracked, error: string): void {
+    const { sent, response } = tracked;
+    if (!response && !this.isTopDocument(sent) && leavesGap(kindOf(sent.type), error))
+      this.unanswered.push(sent.request.url);
+    if (response && sent.type === 'Document')
+      this.abandoned = [...this.abandoned, tracked].slice(-MOST_ABANDONED);
+    const isEmpty = response?.status === 204 || sent.request.method === 'HEAD';
+    this.end(tracked, async () => (isEmpty ? {} : { gap: 'truncated' }));
   }
 
   private end(tracked: Tracked, content: () => Promise<Pick<Exchange, 'body' | 'gap'>>): void {

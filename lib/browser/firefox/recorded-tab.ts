@@ -36,6 +36,7 @@ export function adoptTab(id: number, options: RecordedTabOptions): RecordedTab {
     },
     traffic: {
       pending: () => live?.traffic.pending() ?? [],
+      takeUnanswered: () => live?.traffic.takeUnanswered() ?? [],
       take: async () => live?.traffic.take() ?? [],
     },
     screenshot: () => fullPageScreenshot(id),

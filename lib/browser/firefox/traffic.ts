@@ -1,7 +1,7 @@
 import browser, { type WebRequest } from 'webextension-polyfill';
 import { type Exchange, type Header, headerValue } from '../../capture/exchange';
 import { isCutShort, mimeTypeOf } from '../documents';
-import { errorName } from '../network-errors';
+import { errorName, leavesGap } from '../network-errors';
 import type { OpenRequest, Traffic } from '../tab';
 import { type Content, type TapOptions, tapBody } from './body-tap';
 import { headerList, kindOf, requestBodyOf, type Sent, withoutFragment } from './exchanges';
@@ -75,6 +75,7 @@ function exchangeOf(tracked: Tracked, content: Content): Exchange | undefined {
 export class RequestTraffic implements Traffic {
   private readonly open = new Map<string, Tracked>();
   private ended: Exchange[] = [];
+  private unanswered: string[] = [];
   /** Handed to the site's service worker, and heard of no more unless that passes them on. */
   private readonly withWorker = new Map<string, Sent>();
   /** These two are as the probe last reported them. */
@@ -130,10 +131,15 @@ export class RequestTraffic implements Traffic {
     return [...heard, ...recallScripts([...unheard], this.steering.isStored)];
   }
 
+  takeUnanswered(): string[] {
+    return this.unanswered.splice(0);
+  }
+
   /** Drops what belongs to the documents before the one named. Their own responses may stay. */
   forgetBefore(requestId?: string): void {
     this.awaitedByPage = [];
     this.loadedByPage = [];
+    this.unanswered = [];
     this.ended = this.ended.filter(({ isTopDocument }) => requestId && isTopDocument);
     for (const requests of [this.open, this.withWorker]) {
       for (const id of requests.keys()) if (id !== requestId) requests.delete(id);
@@ -223,8 +229,12 @@ export class RequestTraffic implements Traffic {
 
   private fail(requestId: string, error: string): void {
     const tracked = this.open.get(requestId);
-    const isEmpty = tracked?.response?.status === 204 || tracked?.sent.method === 'HEAD';
-    if (tracked) this.end(tracked, isEmpty ? {} : { gap: 'truncated' }, errorName(error));
+    if (!tracked) return;
+    const { sent, response } = tracked;
+    if (!response && sent.type !== 'main_frame' && leavesGap(kindOf(sent), error))
+      this.unanswered.push(withoutFragment(sent.url));
+    const isEmpty = response?.status === 204 || sent.method === 'HEAD';
+    this.end(tracked, isEmpty ? {} : { gap: 'truncated' }, errorName(error));
   }
 
   private end(tracked: Tracked, content: Content, error?: string): void {

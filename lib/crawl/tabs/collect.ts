@@ -1,4 +1,4 @@
-import type { CrawlTab, Landing, OpenRequest } from '../../browser/tab';
+import type { CrawlTab, Landing, OpenRequest, Traffic } from '../../browser/tab';
 import { readPage } from '../../capture/read-page';
 import type { PageVisit, Visit } from '../visit';
 import type { Settling } from './settle';
@@ -7,6 +7,14 @@ const OVERDUE_MS = 2000;
 
 function isOverdue({ kind, answeredAt, startedAt }: OpenRequest): boolean {
   return kind === 'data' && !answeredAt && Date.now() - startedAt > OVERDUE_MS;
+}
+
+/** Requests that failed, and replies whose bodies have stalled or are never read by the page. */
+function gapsIn(traffic: Traffic): string[] {
+  const begun = traffic
+    .pending()
+    .filter((it) => it.kind === 'data' && it.answeredAt && !it.isStream);
+  return [...traffic.takeUnanswered(), ...begun.map(({ url }) => url)];
 }
 
 /** How many of its host's connections a page keeps for itself, with streams and long polls. */
@@ -40,7 +48,10 @@ export async function collect(
   if (settling.hasScrolled) await tab.probe({ rewind: true });
   const loading = tab.traffic.pending().filter((it) => !it.isStream && (isLate || isOverdue(it)));
   const reading = await readPage(tab);
+  const gaps = gapsIn(tab.traffic).filter((url) => !loading.some((it) => it.url === url));
   const exchanges = await tab.traffic.take();
+  const delivered = new Set(exchanges.map(({ url }) => url));
+  reading.missing = [...(reading.missing ?? []), ...gaps.filter((url) => !delivered.has(url))];
   const visit: PageVisit = {
     kind: 'page',
     reading,
