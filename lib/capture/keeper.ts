@@ -119,8 +119,11 @@ export class Keeper {
     const secrets = 'reading' in keepsake ? keepsake.reading.secrets : [];
     redactor.learn({ exchanges: keepsake.exchanges, secrets });
     const packing = new Map<Hash, Promise<Body>>();
+    // A file is both a capture and a response, and hashing copies it.
+    const hashes = new Map<Bytes, Promise<Hash>>();
     const store = async (bytes: Bytes, mimeType: string): Promise<Hash> => {
-      const hash = await sha256(bytes);
+      if (!hashes.has(bytes)) hashes.set(bytes, sha256(bytes));
+      const hash = await (hashes.get(bytes) as Promise<Hash>);
       if (!this.storedBodies.has(hash) && !packing.has(hash)) {
         packing.set(hash, packBody(hash, bytes, mimeType));
       }

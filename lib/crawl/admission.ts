@@ -2,6 +2,7 @@ import type { RunContext } from '../run/activity';
 import type { Settings } from '../settings/table';
 import type { Entry } from '../store/records';
 import { readPrivate } from '../store/run-queries';
+import { detached } from '../text/detached';
 import { createGuard } from './guard/guard';
 import { normalizeUrl, urlKey } from './identity';
 import { LIMITS } from './limits';
@@ -99,7 +100,11 @@ export class Admission {
       if (!link.post && teachesNothing(link, depth, this.met.get(spelling))) continue;
       const entry = this.admitOne(link, depth, foundOn);
       if (link.post || entry?.source === 'sitemap') continue;
-      this.met.set(spelling, { depth, label: link.label, isQueued: entry?.outcome === 'queued' });
+      this.met.set(spelling, {
+        depth,
+        label: detached(link.label),
+        isQueued: entry?.outcome === 'queued',
+      });
     }
   }
 
@@ -142,7 +147,7 @@ export class Admission {
   }
 
   private keepUsable(key: string, target: Target): void {
-    this.usable.set(`target:${key}`, target);
+    this.usable.set(`target:${key}`, detached(target));
     this.context.keeper.ledger.putPrivate(`target:${key}`, target);
   }
 

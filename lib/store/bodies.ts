@@ -5,6 +5,8 @@ import type { Body, Capture, Hash } from './records';
 
 const ALREADY_COMPRESSED = /^(image\/(?!svg|bmp)|video\/|audio\/|font\/woff)|zip|compressed|pdf/;
 const SMALLEST_WORTH_COMPRESSING = 512;
+const SAMPLE_BYTES = 2 ** 18;
+const WORTHWHILE = 0.9;
 
 export async function sha256(bytes: Bytes): Promise<Hash> {
   const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes));
@@ -32,12 +34,25 @@ export function gunzip(bytes: Bytes): Promise<Bytes> {
   return transform(bytes, new DecompressionStream('gzip'));
 }
 
+/** Trying all of a large body that does not compress would take twice its size in memory. */
+async function mayCompress(bytes: Bytes): Promise<boolean> {
+  if (bytes.length < 64 * SAMPLE_BYTES) return true;
+  const middle = bytes.length >> 1;
+  return (
+    (await gzip(bytes.subarray(middle, middle + SAMPLE_BYTES))).length < SAMPLE_BYTES * WORTHWHILE
+  );
+}
+
 /** Done before a transaction, which would end at the first wait for anything but the database. */
 export async function packBody(hash: Hash, bytes: Bytes, mimeType: string): Promise<Body> {
   const size = bytes.length;
-  if (size >= SMALLEST_WORTH_COMPRESSING && !ALREADY_COMPRESSED.test(mimeType)) {
+  if (
+    size >= SMALLEST_WORTH_COMPRESSING &&
+    !ALREADY_COMPRESSED.test(mimeType) &&
+    (await mayCompress(bytes))
+  ) {
     const data = await gzip(bytes);
-    if (data.length < size * 0.9) return { hash, size, data, compressed: true };
+    if (data.length < size * WORTHWHILE) return { hash, size, data, compressed: true };
   }
   return { hash, size, data: bytes, compressed: false };
 }

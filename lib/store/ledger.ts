@@ -1,4 +1,5 @@
 import { isOutsideScope } from '../crawl/reasons';
+import { detached } from '../text/detached';
 import type { Database } from './database';
 import type { Body, Capture, Counts, Entry, PrivateValue, StoredResponse } from './records';
 import { entriesOf } from './run-queries';
@@ -99,7 +100,7 @@ export class Ledger {
       before?.site === fields.site
         ? before.order
         : fields.site * PLACES_FOR_A_SITE + this.nextOrder++;
-    const entry = { ...fields, runId: this.runId, order };
+    const entry = { ...detached(fields), runId: this.runId, order };
     if (before && !isOutsideScope(before.reason)) this.batch.counts[before.outcome] -= 1;
     if (!isOutsideScope(entry.reason)) this.batch.counts[entry.outcome] += 1;
     this.index(entry, before);

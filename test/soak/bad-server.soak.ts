@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
+import { hasEnded } from '../../lib/run/status';
 import { launchExtension } from '../e2e/support/extension';
 import { entryAt, NO_SURVEY, pathOf } from '../e2e/support/results';
 import { jsonLines, readZip } from '../fixtures/read-zip';
@@ -135,7 +136,7 @@ try {
       };
       const { id: runId } = await ext.send('run.start', { urls, settings, unattended: true });
       const latest = startedAt + (kinds.length * options.timeout + 30) * 1000;
-      const result = await ext.waitForRun(runId, (run) => run.endedAt || Date.now() > latest);
+      const result = await ext.waitForRun(runId, (run) => hasEnded(run.status) || Date.now() > latest);
       console.log(`${mode}, ${fault}: ${((Date.now() - startedAt) / 1000).toFixed(1)} s`);
       check(result.run.status === 'complete', 'the run ends by itself', result.run.status);
       for (const kind of kinds) await checkOutcome(result, fault, kind, render);

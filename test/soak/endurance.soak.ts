@@ -18,6 +18,8 @@ const options = readOptions({
 const LEAST_RATE = 0.9;
 /** The queue is held in memory, and garbage is collected when the browser likes. */
 const MOST_MEMORY = 1.25;
+/** Enough that memory shows it if anything holds on to each page's text. */
+const BULK = 'the same on every page '.repeat(700);
 const SAMPLE_MS = 1000;
 const sum = (numbers: number[]) => numbers.reduce((total, it) => total + it, 0);
 const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
@@ -43,7 +45,7 @@ function serveSite(pages: number) {
     const words = noise.replace(/[^a-z]+/g, ' ');
     const next = [...menu, n + WIDTH].filter((it) => it < pages);
     response.end(`<!doctype html><title>Article ${n}</title><link rel="icon" href="data:,">
-      <link rel="stylesheet" href="/site.css"><p>${words}</p>${linksTo(next.map(pathOf))}`);
+      <link rel="stylesheet" href="/site.css"><p>${words}</p><!--${BULK}-->${linksTo(next.map(pathOf))}`);
   });
 }
 

@@ -18,7 +18,8 @@ const options = readOptions({
   targets: ['browser', 'worker', 'tab', 'renderer'],
   phases: ['crawl', 'export', 'delete'],
 });
-/** Longer than the product waits for a tab that has stopped answering. */
+/** Past a page's timeout and its retry, waiting is a stall. */
+const STALL_MS = 45_000;
 const PATIENCE_MS = 150_000;
 const CRAWL_KILLS = 3;
 const random = seededRandom(options.seed);
@@ -28,6 +29,7 @@ const drawTarget = (hasTabs = false) => {
 };
 const victim = new Victim();
 let kills = 0;
+let longestStillMs = 0;
 
 /** /ROUND/N is a page with a picture of its own, and one that all rounds share. */
 const site = await serve(({ url }, response) => {
@@ -43,9 +45,13 @@ const site = await serve(({ url }, response) => {
 });
 
 async function until(what: string, look) {
+  let still = { since: Date.now(), requests: 0 };
   for (const latest = Date.now() + PATIENCE_MS; Date.now() < latest; await sleep(15)) {
     const found = await look();
     if (found) return found;
+    const requests = site.requests.length;
+    if (requests !== still.requests) still = { since: Date.now(), requests };
+    longestStillMs = Math.max(longestStillMs, Date.now() - still.since);
   }
   const {
     id: runId,
@@ -189,6 +195,8 @@ try {
   }
   check(kills === options.kills, 'every kill met unfinished work', kills);
   await exportRun(bystander);
+  console.log(`The longest standstill was ${(longestStillMs / 1000).toFixed(1)} s.`);
+  check(longestStillMs < STALL_MS, 'nothing stalls');
 } finally {
   await Promise.all([victim.close(), site.close()]);
 }

@@ -62,6 +62,7 @@ for (const name of options.cases) {
   for (const mode of options.modes) {
     const ext = await launchExtension();
     const peakMemory = watchMemory(ext.browser.process().pid);
+    const capturePeak = watchMemory(ext.browser.process().pid);
     try {
       const startedAt = Date.now();
       const seconds = () => ((Date.now() - startedAt) / 1000).toFixed(1);
@@ -77,7 +78,8 @@ for (const name of options.cases) {
       );
       const [{ outcome, reason, detail }] = entries;
       const ending = [outcome, reason, detail].filter(Boolean).join(', ');
-      console.log(`${name}, ${mode}: ${ending} after ${seconds()} s`);
+      const mb = Math.round(capturePeak() / MB);
+      console.log(`${name}, ${mode}: ${ending} after ${seconds()} s, in ${mb} MB at most`);
       if (mayRefuse && reason === 'too-large') continue;
       check(ending === 'captured', 'it is captured', run.notices);
       if (outcome !== 'captured') continue;
@@ -92,6 +94,7 @@ for (const name of options.cases) {
       check(isWhole(files.get(line.path), run), 'the export holds all of it', run.counts);
     } finally {
       peakMemory();
+      capturePeak();
       await ext.close();
     }
   }

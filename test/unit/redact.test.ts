@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { rawMarkup } from '../../lib/capture/compare/page-text';
 import type { Exchange } from '../../lib/capture/exchange';
+import { PART_BYTES } from '../../lib/capture/redact/edits';
 import { KnownSecrets } from '../../lib/capture/redact/known-secrets';
 import { Redactor } from '../../lib/capture/redact/redactor';
 import { standInFor } from '../../lib/capture/redact/stand-in';
@@ -66,6 +67,8 @@ describe('URLs', () => {
     `/?pageToken=${TOKEN}&cursor=${TOKEN}&next_token=${TOKEN}&id=${TOKEN}`,
     '/?token=abc&code=US&key=name&state=open&session=2024&author=somebody1',
     `/orders/confirm/${TOKEN}`,
+    '/ext/recover/sqlite3recover.c',
+    '/recover/sqlite3recovery2',
     `/presets/${TOKEN}`,
     `/settings/tokens/${TOKEN}`,
     `/reset/${TOKEN}.css`,
@@ -216,6 +219,10 @@ describe('responses', () => {
     [page, `<textarea name=comment>${TOKEN}</textarea> <p>Open /reset/${TOKEN}</p>`],
     [page, `<script>html = '<textarea name="password">' + typed + '</textarea>'</script>`],
     [{ kind: 'script', mimeType: 'text/javascript' }, `define({token: "${TOKEN}"})`],
+    [
+      { kind: 'script' },
+      'Search.setIndex({"token": [[1, "index-20"]], "password": "module-pwd2"})',
+    ],
     [page, `<pre>GET /?token=${TOKEN}\n{"access_token": "${TOKEN}"}</pre> admin <b class="admin">`],
     [page, '<a href="?token=abc">The password is "swordfish1"</a>'],
     [{ kind: 'script', mimeType: 'text/javascript' }, `const token = "${TOKEN}";`],
@@ -241,6 +248,12 @@ describe('responses', () => {
       expect(body).toEqual(around(standInFor(TOKEN)));
     });
     fc.assert(property, { seed: 3 });
+  });
+
+  test('a large file loses a known value wherever it stands', async () => {
+    const file = (value: string) => `${' '.repeat(PART_BYTES - 10)}${value} ${value}`;
+    const parts = { kind: 'document', mimeType: 'text/csv', body: bytes(file(TOKEN)) } as const;
+    expect(text((await redacted(parts, [TOKEN])).body) === file(standInFor(TOKEN))).toBe(true);
   });
 
   test('JSON keeps its layout and big numbers', async () => {

@@ -23,6 +23,11 @@ export function isOpaque(mimeType: string): boolean {
   return OPAQUE.test(mimeType);
 }
 
+/** A linked file with no fields to judge. */
+export function isPlainDocument({ kind, mimeType }: { kind: string; mimeType: string }): boolean {
+  return kind === 'document' && !/html|json|script/.test(mimeType);
+}
+
 /** `pattern` captures a name, and then the value with which its match ends. */
 function findNamed(text: string, pattern: RegExp, test: FieldTest): Finding[] {
   return [...text.matchAll(pattern)].flatMap(({ 0: whole, 1: name = '', 2: value = '', index }) =>

@@ -7,6 +7,10 @@ export interface Edit {
   text: string;
 }
 
+export const PART_BYTES = 2 ** 21;
+/** Longer than any secret, in any encoding. */
+const OVERLAP_BYTES = 2 ** 18;
+
 const singleByte = new TextDecoder('latin1');
 const utf8 = new TextEncoder();
 
@@ -57,4 +61,15 @@ export function editBytes(bytes: Bytes, edits: Edit[]): Bytes {
     at += part.length;
   }
   return edited;
+}
+
+/** Searches a part at a time, because as text a large body would take twice its size again. */
+export function findInBytes(bytes: Bytes, find: (text: string) => Edit[]): Edit[] {
+  const edits: Edit[] = [];
+  for (let at = 0; at < bytes.length; at += PART_BYTES) {
+    const text = byteText(bytes.subarray(at, at + PART_BYTES + OVERLAP_BYTES));
+    for (const edit of find(text))
+      edits.push({ ...edit, start: edit.start + at, end: edit.end + at });
+  }
+  return edits;
 }

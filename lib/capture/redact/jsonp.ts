@@ -3,6 +3,7 @@ import { type Finding, shifted } from './finding';
 import { findInJson } from './json';
 import { findInAssignments } from './markup';
 import type { FieldTest } from './url';
+import { isMachineMade } from './values';
 
 const START_LENGTH = 400;
 /** A call of one name with data, after the comment and the check that servers put before it. */
@@ -23,5 +24,8 @@ export function findInJsonp(body: string, url: string, test: FieldTest): Finding
   if (!isAskedFor && !STARTS_AS_JSON.test(data)) return undefined;
   // Written by hand, it may have bare names or single quotes.
   const loose = isAskedFor ? findInAssignments(data, () => true) : [];
-  return shifted([...findInJson(data, test), ...loose], call.length);
+  // Search indexes and translations come this way too, with words such as "token" as their keys.
+  const strict: FieldTest = (name, value) =>
+    test(name, value) && (isAskedFor || isMachineMade(value));
+  return shifted([...findInJson(data, strict), ...loose], call.length);
 }

@@ -1,3 +1,4 @@
+import { detached } from '../../text/detached';
 import type { Edit } from './edits';
 import { encodedForms } from './encodings';
 import { isStandIn, standInFor } from './stand-in';
@@ -57,7 +58,8 @@ export class KnownSecrets {
   }
 
   /** Whether the secret is new. One that could be an ordinary word is not taken. */
-  add(secret: string): boolean {
+  add(found: string): boolean {
+    const secret = detached(found);
     if (this.tokens.delete(secret)) {
       this.tokens.add(secret);
       return false;

@@ -1,7 +1,7 @@
 import { percentDecoded } from './encodings';
 import { type Finding, findingAt } from './finding';
 import { wordsOf } from './names';
-import { looksRandom } from './values';
+import { isMachineMade } from './values';
 
 const GRANTS = 'reset|recover|forgot|passw|magic|invit|unsubscribe|token';
 /** These are also done to orders and other records, whose IDs look as random as a token. */
@@ -17,7 +17,7 @@ const CANDIDATE = new RegExp(
   String.raw`/(?=[\w%=:.~-]{16})(?<=(?:${GRANTS}|${STEPS})[\w-]{0,30}(?:\\?/[\w-]{1,50})?\\?/)([\w%=:.~-]+)`,
   'gi',
 );
-const FILE_ENDING = /\.[a-z][a-z\d]{1,4}$/;
+const FILE_ENDING = /\.[a-z][a-z\d]{0,4}$/;
 
 /** `before` ends with the path that leads to the segment. */
 function announcesToken(before: string): boolean {
@@ -36,7 +36,7 @@ export function findLinkTokens(text: string): Finding[] {
   return [...text.matchAll(CANDIDATE)].flatMap(({ 1: written = '', index }) => {
     const token = percentDecoded(written);
     const isToken =
-      looksRandom(token) &&
+      isMachineMade(token) &&
       !FILE_ENDING.test(token) &&
       announcesToken(text.slice(Math.max(0, index - 200), index));
     return isToken ? findingAt(index + 1, written, token) : [];

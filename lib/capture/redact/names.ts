@@ -1,3 +1,5 @@
+import { detached } from '../../text/detached';
+
 /**
  * What a field's name says about its value. A `password` is secret whatever it holds, a `token`
  * unless it is a plain word, and a `doubtful` name only when its value looks random.
@@ -57,6 +59,6 @@ export function secrecyOf(name: string): Secrecy | undefined {
   if (remembered.has(name)) return remembered.get(name);
   if (remembered.size >= MOST_REMEMBERED) remembered.clear();
   const secrecy = judge(wordsOf(name.slice(-80)));
-  remembered.set(name, secrecy);
+  remembered.set(detached(name), secrecy);
   return secrecy;
 }

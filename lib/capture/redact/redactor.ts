@@ -3,8 +3,8 @@ import type { DocumentSnapshot, Snapshot } from '../../page/snapshot/format';
 import type { Database } from '../../store/database';
 import { rawMarkup } from '../compare/page-text';
 import type { Bytes, Exchange, Header } from '../exchange';
-import { findInRequestBody, findInResponseBody, isOpaque } from './body';
-import { byteText, type Edit, editBytes, editText } from './edits';
+import { findInRequestBody, findInResponseBody, isOpaque, isPlainDocument } from './body';
+import { byteText, type Edit, editBytes, editText, findInBytes } from './edits';
 import type { Finding } from './finding';
 import { credentialsIn, findInHeader, isCredentialHeader } from './headers';
 import { isJsonp } from './jsonp';
@@ -17,7 +17,8 @@ import { type FieldTest, findInParameters, findInUrl, findInUrlsOf } from './url
 import { isCardNumber, isFormSecret, isSentSecret, isServedSecret } from './values';
 
 interface Scan {
-  text: string;
+  /** Left out for a body in which only known values count. */
+  text?: string;
   findings: Finding[];
 }
 
@@ -168,7 +169,9 @@ export class Redactor {
 
   private bytes(bytes: Bytes, scan: Scan | undefined): Bytes {
     if (!scan) return bytes;
-    return editBytes(bytes, [...scan.findings, ...this.findKnown(scan.text)]);
+    const { text, findings } = scan;
+    const known = text ? this.findKnown(text) : findInBytes(bytes, (part) => this.findKnown(part));
+    return editBytes(bytes, [...findings, ...known]);
   }
 
   private scanned(bytes: Bytes, find: (text: string) => Finding[]): Scan {
@@ -189,6 +192,7 @@ export class Redactor {
     if (!exchange.body || isOpaque(exchange.mimeType)) return undefined;
     const isSource = exchange.kind === 'script' || exchange.kind === 'stylesheet';
     if (isSource && this.memory.known.isEmpty && !isJsonp(exchange.body)) return undefined;
+    if (isPlainDocument(exchange)) return { findings: [] };
     return this.scanned(exchange.body, (text) =>
       findInResponseBody(text, exchange, this.passwordNames, this.isSecretInReply),
     );

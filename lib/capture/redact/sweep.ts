@@ -5,7 +5,7 @@ import type { Capture, Hash, StartUrl, StoredResponse } from '../../store/record
 import { sitesOf } from '../../store/run-queries';
 import type { Bytes } from '../exchange';
 import { isOpaque } from './body';
-import { byteText, editBytes, editText } from './edits';
+import { editBytes, editText, findInBytes } from './edits';
 import type { KnownSecrets } from './known-secrets';
 import { replaceEntry } from './replace-entry';
 
@@ -86,7 +86,10 @@ export class Sweep {
   private swept(value: unknown): unknown {
     if (typeof value === 'string') return editText(value, this.known.find(value));
     if (value instanceof Uint8Array) {
-      return editBytes(value as Bytes, this.known.find(byteText(value)));
+      return editBytes(
+        value as Bytes,
+        findInBytes(value as Bytes, (text) => this.known.find(text)),
+      );
     }
     if (typeof value !== 'object' || value === null) return value;
     const changes = this.changesTo(value);

@@ -2,6 +2,7 @@ import { type Secrecy, secrecyOf } from './names';
 
 export const SHORTEST_DISTINCTIVE = 8;
 const SHORTEST_RANDOM = 16;
+const LEAST_NOISE = 7;
 
 const JWT = /^eyJ[\w-]{6,}\.[\w-]{6,}\.[\w-]*$/;
 /** What a server writes where it holds a password back. Comments in scripts have such rows too. */
@@ -25,6 +26,11 @@ export function looksRandom(value: string): boolean {
   const humps = sample.match(/[a-z][A-Z](?![a-z]{2})/g)?.length ?? 0;
   if (changes + humps >= Math.max(2, sample.length / 16)) return true;
   return /[b-df-hj-np-tv-xz]{7}|[B-DF-HJ-NP-TV-XZ]{7}/.test(sample);
+}
+
+/** Stricter, for places where names stand too: `sqlite3recovery2` is nearly all words. */
+export function isMachineMade(value: string): boolean {
+  return looksRandom(value) && value.replace(/[A-Z]?[a-z]{4,}|[-_.]/g, '').length >= LEAST_NOISE;
 }
 
 /** Unlikely to stand in a page by chance, so that it can be removed wherever it appears. */

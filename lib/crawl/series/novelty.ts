@@ -1,3 +1,4 @@
+import { detached } from '../../text/detached';
 import type { Series } from './kinds';
 
 const LOCALES = 'en de fr es pt it nl sv pl cs tr ru uk ar ja zh ko'.split(' ');
@@ -49,7 +50,8 @@ export class Novelty {
     if (this.seen.size > MOST_WORDS) this.seen.clear();
     const before = this.seen.size;
     for (const word of wordsIn(text)) {
-      if (this.kind !== 'dates' || !isDateWord(word)) this.seen.add(word);
+      if (this.seen.has(word) || (this.kind === 'dates' && isDateWord(word))) continue;
+      this.seen.add(detached(word));
     }
     for (const url of urls) this.seen.add(url);
     this.barren = this.seen.size > before ? 0 : this.barren + 1;

@@ -34,7 +34,12 @@ export class Victim {
     if (target === 'worker') return this.stopWorker();
     if (target === 'renderer') {
       const renderer = one(processesOf(pid).filter(({ type }) => type === 'renderer'));
-      return !!renderer && process.kill(renderer.pid, 'SIGKILL');
+      try {
+        return !!renderer && process.kill(renderer.pid, 'SIGKILL');
+      } catch {
+        // It ended meanwhile.
+        return false;
+      }
     }
     const tab = one((await webTabs(this.ext)).filter(({ groupId }) => groupId >= 0));
     if (tab) await page.evaluate((id) => chrome.tabs.remove(id).catch(() => {}), tab.id);
