@@ -136,7 +136,10 @@ try {
       };
       const { id: runId } = await ext.send('run.start', { urls, settings, unattended: true });
       const latest = startedAt + (kinds.length * options.timeout + 30) * 1000;
-      const result = await ext.waitForRun(runId, (run) => hasEnded(run.status) || Date.now() > latest);
+      const result = await ext.waitForRun(
+        runId,
+        (run) => hasEnded(run.status) || Date.now() > latest,
+      );
       console.log(`${mode}, ${fault}: ${((Date.now() - startedAt) / 1000).toFixed(1)} s`);
       check(result.run.status === 'complete', 'the run ends by itself', result.run.status);
       for (const kind of kinds) await checkOutcome(result, fault, kind, render);

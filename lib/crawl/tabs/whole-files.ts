@@ -51,6 +51,8 @@ export class WholeFiles {
     const again = await this.plain.visit(request, signal);
     if (again.kind === 'file')
       return again.status < 300 && again.file.mimeType === mimeType ? again : first;
-    return again.kind === 'failed' && again.status === first.status ? again : first;
+    if (again.kind !== 'failed') return first;
+    // A reset can overtake the headers, and then there is no status.
+    return again.status === first.status || again.reason === 'network-error' ? again : first;
   }
 }
