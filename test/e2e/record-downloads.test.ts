@@ -3,6 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { jsonLines, readZip } from '../fixtures/read-zip';
 import { serve } from '../fixtures/server';
 import { launchExtension } from './support/extension';
+import { IN_FIREFOX } from './support/firefox';
 import { record } from './support/recording';
 import { pathOf } from './support/results';
 
@@ -51,12 +52,15 @@ test('what the user downloads in a recorded tab is stored, or else listed', asyn
   const files = await readZip((await ext.exportRun(runId, 'zip'))[0]);
   const lines = jsonLines(files.get('pages.jsonl'));
   const stored = lines.filter(({ path }) => path?.endsWith('.csv')).map((it) => files.get(it.path));
-  expect(stored).toEqual(['link', 'marked', 'tab', 'post'].map(contentOf));
-  expect(lines.filter(({ reason }) => reason).map((it) => [pathOf(it.url), it.reason])).toEqual([
-    [expect.stringMatching(/^blob:/), 'download-unread'],
+  // Firefox shows no download's bytes, and a POST is not sent again.
+  const names = ['link', 'marked', 'tab', ...(IN_FIREFOX ? [] : ['post'])];
+  expect(stored.sort()).toEqual(names.map(contentOf).sort());
+  const unread = lines.filter(({ reason }) => reason).map((it) => [pathOf(it.url), it.reason]);
+  expect(unread.sort()).toEqual([
+    ...(IN_FIREFOX ? [['/', 'download-unread']] : []),
     ['/endless', 'download-unread'],
+    [expect.stringMatching(/^blob:/), 'download-unread'],
   ]);
-  const asked = site.requests.filter(({ url, method }) => method === 'POST' || url === '/link');
-  expect(asked).toHaveLength(2);
+  expect(site.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
   expect(readdirSync(ext.downloads)).toEqual(expect.arrayContaining(['link.csv', 'post.csv']));
 });

@@ -3,6 +3,7 @@ import { redactUrl } from '../../lib/capture/redact/url';
 import { headerLinks } from '../../lib/crawl/discovery/response-links';
 import { parseSitemap } from '../../lib/crawl/discovery/sitemap';
 import { readGraphql } from '../../lib/crawl/explore/graphql';
+import { readMarkup } from '../../lib/crawl/markup/parsed-page';
 
 // At these sizes linear time is a moment, and quadratic time is longer than the tests' timeout.
 const HOME = 'http://site.test/';
@@ -25,4 +26,9 @@ test('a sitemap whose elements are never closed is read', async () => {
 test('a very long GraphQL selection is judged', () => {
   const query = `query Orders { ${'a '.repeat(500_000)} }`;
   expect(readGraphql(HOME, JSON.stringify({ query })).names).toEqual(['Orders']);
+});
+
+test('a link around very many tags that are never closed is read', () => {
+  const [link] = readMarkup(`<a href="/next">${'a<label>'.repeat(50_000)}`, HOME);
+  expect(link.url).toBe(`${HOME}next`);
 });

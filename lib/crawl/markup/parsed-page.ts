@@ -13,6 +13,8 @@ const CONTROLS = new Set(['input', 'button', 'select', 'textarea']);
 const UNSEEN = new Set(['script', 'style', 'noscript', 'title']);
 /** Where script frameworks put their pages. */
 const MOUNT = /^(?:root|app|app-root|__next|__nuxt|swagger-ui)$/;
+/** Without a bound, tags that are never closed would take quadratic time. */
+const DEEPEST_LABEL = 100;
 const ENOUGH_TEXT = 200;
 
 function resolverFor(base: string, charset: string): Resolve {
@@ -73,7 +75,10 @@ export class ParsedPage implements HtmlListener {
 
   ontext(text: string): void {
     if (this.inert > 0) return;
-    for (const element of this.open) element.textContent += text;
+    const { open } = this;
+    for (let at = Math.max(0, open.length - DEEPEST_LABEL); at < open.length; at++) {
+      (open[at] as ParsedElement).textContent += text;
+    }
     if (this.unseen === 0 && this.textLength < ENOUGH_TEXT) this.textLength += text.trim().length;
   }
 
