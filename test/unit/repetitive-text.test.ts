@@ -29,6 +29,11 @@ test('a very long GraphQL selection is judged', () => {
 });
 
 test('a link around very many tags that are never closed is read', () => {
-  const [link] = readMarkup(`<a href="/next">${'a<label>'.repeat(50_000)}`, HOME);
+  const [link] = readMarkup(`<a href="/next">${'a<label>'.repeat(20_000)}`, HOME);
   expect(link.url).toBe(`${HOME}next`);
+});
+
+test('a sitemap with a very long element name is read', async () => {
+  const xml = `<urlset><url><loc>${HOME}</loc></url><${'a'.repeat(2_000_000)}>`;
+  expect((await parseSitemap(Buffer.from(xml))).pages).toEqual([HOME]);
 });

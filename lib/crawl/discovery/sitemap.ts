@@ -11,6 +11,7 @@ export interface Sitemap {
 const ENTRY = /^(?:urlset\/url\/loc|rss\/channel\/item\/link)$/;
 /** Entries lie within four elements. A broken file can nest without end, at ever greater cost. */
 const DEEPEST = 64;
+const LONGEST_NAME = 40;
 
 function parseXml(xml: string): Sitemap {
   const sitemap: Sitemap = { pages: [], sitemaps: [] };
@@ -18,7 +19,12 @@ function parseXml(xml: string): Sitemap {
   let text = '';
   const handlers: ConstructorParameters<typeof Parser>[0] = {
     onopentag(name, { href, rel = 'alternate' }) {
-      path.push(name.replace(/.*:/, '').toLowerCase());
+      path.push(
+        name
+          .slice(name.lastIndexOf(':') + 1)
+          .slice(0, LONGEST_NAME)
+          .toLowerCase(),
+      );
       if (path.length > DEEPEST) parser.pause();
       text = '';
       const isLink = href && rel === 'alternate' && path.at(-1) === 'link';
