@@ -60,7 +60,7 @@ const site = await serve((request, response) => {
 function rightEndings(fault: string, kind: string, render: boolean) {
   const isShown = kind === 'page' && render;
   if (fault === 'slow') return ['captured'];
-  if (/^(reset|short)/.test(fault)) return ['failed network-error'];
+  if (/^(severed|short)/.test(fault)) return ['failed network-error'];
   if (fault === 'endless')
     return ['skipped too-large', 'failed timeout'].concat(isShown ? 'captured incomplete' : []);
   return [isShown && fault !== 'silent' ? 'captured incomplete' : 'failed timeout'];
@@ -132,7 +132,6 @@ try {
         render,
         timeout: options.timeout,
         retries: 0,
-        allow: ['reset'],
       };
       const { id: runId } = await ext.send('run.start', { urls, settings, unattended: true });
       const latest = startedAt + (kinds.length * options.timeout + 30) * 1000;

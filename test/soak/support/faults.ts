@@ -32,7 +32,7 @@ async function goOn(response, body: Buffer, filler: Buffer, pauseMs: number) {
   response.destroy();
 }
 
-/** Ways to answer with `body`. Only "slow" delivers all of it. */
+/** Ways to answer with `body`. Only "slow" delivers all of it. "reset" in a path would be a command. */
 export const FAULTS: Record<string, Fault> = {
   async slow(response, body) {
     const step = Math.ceil(body.length / 8);
@@ -42,10 +42,10 @@ export const FAULTS: Record<string, Fault> = {
     }
     response.end();
   },
-  reset: (response) => response.socket.resetAndDestroy(),
-  'reset-midway': (response, body) =>
+  severed: (response) => response.socket.resetAndDestroy(),
+  'severed-midway': (response, body) =>
     breakOff(response, body, { 'content-length': body.length }, 'resetAndDestroy'),
-  'reset-unmeasured'(response, body) {
+  'severed-unmeasured'(response, body) {
     response.useChunkedEncodingByDefault = false;
     return breakOff(response, body, { connection: 'close' }, 'resetAndDestroy');
   },
