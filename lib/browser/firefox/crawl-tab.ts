@@ -75,6 +75,7 @@ function attach(id: number, options: CrawlTabOptions): [CrawlTab, PageWorld, Abo
     const hasProbe = await world.install(
       { frameIds: [frameId] },
       url.startsWith('http') ? frameId : undefined,
+      url,
     );
     if (attempt) navigator.probed(attempt, hasProbe);
   }
