@@ -18,13 +18,27 @@ const CANDIDATE = new RegExp(
   'gi',
 );
 const FILE_ENDING = /\.[a-z][a-z\d]{0,4}$/;
+/** Such as `backup-to-s3-from-ec2`, whose digits make it look random. */
+const SLUG = /^(?=.*\b(?![a-f]+\b)[a-z]{3,}\b)[a-z\d]{1,14}(?:-[a-z\d]{1,14}){2,}$/;
+/** These also name products and topics, such as `magic-string` and `disaster-recovery`. */
+const TOPIC = /\b(magic|token|password|recovery)\b/;
+const OF_SIGNING_IN =
+  /\b(reset|recover\b|forgot|invit|unsubscr|confirm|verif|activat|account|user|e?mail|auth|access|link|log|sign|set|change|new|edit|update|create)|password recovery/;
+const MOST_WORDS = 4;
+
+/** Names an action, and not a page or a project that has such a word in its title. */
+function isAction(segment: string): boolean {
+  const { length } = segment.split(' ');
+  if (length > MOST_WORDS) return false;
+  return length === 1 || !TOPIC.test(segment) || OF_SIGNING_IN.test(segment);
+}
 
 /** `before` ends with the path that leads to the segment. */
 function announcesToken(before: string): boolean {
   const start = Math.max(...[...' \n"\'<>=?'].map((mark) => before.lastIndexOf(mark))) + 1;
   const path = before.slice(start).replace(/^(\w+:)?\\?\/\\?\/[^/]*/, '');
   const segments = path.split('/').map(wordsOf).filter(Boolean);
-  const near = segments.slice(-2).join(' ');
+  const near = segments.slice(-2).filter(isAction).join(' ');
   if (GRANT.test(near)) return true;
   return (
     STEP.test(near) && (STEP.test(segments[0] ?? '') || OF_AN_ACCOUNT.test(segments.join(' ')))
@@ -38,6 +52,7 @@ export function findLinkTokens(text: string): Finding[] {
     const isToken =
       isMachineMade(token) &&
       !FILE_ENDING.test(token) &&
+      !SLUG.test(token) &&
       announcesToken(text.slice(Math.max(0, index - 200), index));
     return isToken ? findingAt(index + 1, written, token) : [];
   });
