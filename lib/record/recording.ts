@@ -193,7 +193,7 @@ export class Recording implements Activity {
     const { album, scope } = this.parts;
     const front = this.tabs.get((await this.browser.frontTab()) ?? -1);
     const isOfSite = sources.some(
-      (it) => it.startsWith('data:') || scope.hasHost(it.replace(/^blob:/, '')),
+      (it) => it.startsWith('data:') || scope.covers(it.replace(/^blob:/, '')),
     );
     const end = await ended;
     const bodies = await Promise.all([...this.tabs.values()].map((tab) => tab.readDownload(url)));
