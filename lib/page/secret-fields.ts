@@ -2,6 +2,7 @@ import {
   isCardNumber,
   isDistinctive,
   isFormSecret,
+  isSecretInTextarea,
   isSecretUnder,
   NAMING_ATTRIBUTES,
 } from '../capture/redact/values';
@@ -35,7 +36,8 @@ function isNamedSecret(field: Field): boolean {
   // `labels` walks the whole document, so it is asked of filled fields only.
   const names = NAMING_ATTRIBUTES.map((it) => field.getAttribute(it));
   if (field.value) names.push(field.labels?.[0]?.textContent ?? null);
-  return names.some((name) => name && isSecretUnder(name, field.value));
+  const isSecret = field.type === 'textarea' ? isSecretInTextarea : isSecretUnder;
+  return names.some((name) => name && isSecret(name, field.value));
 }
 
 function isMasked(field: Field): boolean {

@@ -223,6 +223,8 @@ describe('responses', () => {
 
   test.each([
     [page, `<textarea name=comment>${TOKEN}</textarea> <p>Open /reset/${TOKEN}</p>`],
+    [page, '<textarea placeholder="Never include your password">The printer is down</textarea>'],
+    [page, '<textarea name=email_forgot_password>Follow the link below.</textarea>'],
     [page, `<script>html = '<textarea name="password">' + typed + '</textarea>'</script>`],
     [{ kind: 'script', mimeType: 'text/javascript' }, `define({token: "${TOKEN}"})`],
     [

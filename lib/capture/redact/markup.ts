@@ -6,7 +6,7 @@ import { findInUrl } from './url';
 import {
   isCardNumber,
   isFormSecret,
-  isSecretUnder,
+  isSecretInTextarea,
   isServedSecret,
   looksRandom,
   NAMING_ATTRIBUTES,
@@ -81,7 +81,7 @@ function findInTextareas(html: string): Finding[] {
     const value = decodeHTML(written);
     const attributes = attributesOf(tag, index);
     const names = NAMING_ATTRIBUTES.map((name) => attributes.get(name)?.value);
-    const isSecret = isCardNumber(value) || names.some((it) => it && isSecretUnder(it, value));
+    const isSecret = isCardNumber(value) || names.some((it) => it && isSecretInTextarea(it, value));
     // In a script, what stands between the tags is code that joins a value in.
     return isSecret && !isCode(start) ? findingAt(start, written, value) : [];
   });

@@ -10,6 +10,7 @@ const MASK = /^(.{1,3})\1{3,}$/;
 const DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|[+-][\d:]+)?)?$/;
 const EMAIL = /^[\w.+-]+@[\w.-]+\.[a-z]{2,}$/i;
 const PRIVATE_KEY = /^-----BEGIN [A-Z ]*PRIVATE KEY/;
+const PROSE = /(?:^|\s)\p{L}{2,}[,.]?\s+\p{L}+[,.]?\s+\p{L}{2,}/u;
 const WORDS_ONLY = /^[\p{L}\s_.:/-]*$/u;
 
 export function isJwt(value: string): boolean {
@@ -94,4 +95,10 @@ export const NAMING_ATTRIBUTES = ['name', 'id', 'aria-label', 'placeholder'];
 /** Judges a field that the user sees, by one of its names. */
 export function isSecretUnder(name: string, value: string): boolean {
   return secrecyOf(name) === 'password' || isServedSecret(name, value);
+}
+
+/** A textarea's names often only speak of a password: a warning, or a letter about a forgotten one. */
+export function isSecretInTextarea(name: string, value: string): boolean {
+  const isProse = PROSE.test(value) && !/phrase|answer/i.test(name);
+  return isProse ? isServedSecret(name, value) : isSecretUnder(name, value);
 }
