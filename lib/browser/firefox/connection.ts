@@ -14,6 +14,8 @@ const EVERYTHING = { urls: ['<all_urls>'] };
 
 type IsOurs = (request: { tabId: number; originUrl?: string }) => boolean;
 
+type Routed = Parameters<IsOurs>[0] & { url: string; type: string };
+
 const tabAgents = new Map<number, string>();
 
 /** What the probe is to make `navigator.userAgent` say in a tab. */
@@ -34,13 +36,13 @@ function sendAgent(value: string, isOurs: IsOurs, until: AbortSignal): void {
 
 function routeThrough(
   { scheme, host, port }: ProxyAddress,
-  isOurs: IsOurs,
+  takesProxy: (request: Routed) => boolean,
   until: AbortSignal,
 ): void {
   const type = scheme === 'socks5' ? 'socks' : scheme;
   const proxy = { type, host: host.replace(/[[\]]/g, ''), port, proxyDNS: scheme === 'socks5' };
   // The null ends the list: without it, Firefox goes round a proxy that is down.
-  const choose = (request: Parameters<IsOurs>[0]) => (isOurs(request) ? [proxy, null] : undefined);
+  const choose = (request: Routed) => (takesProxy(request) ? [proxy, null] : undefined);
   listen(until, browser.proxy.onRequest, choose, EVERYTHING);
 }
 
@@ -57,9 +59,14 @@ export async function openConnection(run: Run, accounts: Accounts): Promise<Conn
     tabIds.has(tabId) || (tabId < 0 && origins.has(URL.parse(originUrl)?.origin ?? ''));
   // What a site's service worker sends belongs to no tab, and must not go round the proxy.
   if (proxy) for (const url of accounts.startUrls) origins.add(new URL(url).origin);
+  function takesProxy(request: Routed): boolean {
+    const isOfTab = tabIds.has(request.tabId);
+    if (isOfTab && request.type.endsWith('_frame')) origins.add(new URL(request.url).origin);
+    return isOurs(request) || prompting.has(request.tabId);
+  }
 
   const stopAnswering = answerChallenges(challenges, isOurs, run.manual);
-  if (proxy) routeThrough(proxy, (it) => isOurs(it) || prompting.has(it.tabId), life.signal);
+  if (proxy) routeThrough(proxy, takesProxy, life.signal);
   if (userAgent !== undefined) sendAgent(userAgent, isOurs, life.signal);
   // What pages take from the memory caches raises no event, so those are emptied first.
   await browser.webRequest.handlerBehaviorChanged();
