@@ -1,5 +1,6 @@
 import type { FetchResource } from '../capture/keeper';
 import type { RunContext } from '../run/activity';
+import { Deadline } from './deadline';
 import { fetchExchange } from './fetch/fetch-exchange';
 import { createGuard } from './guard/guard';
 import { isAsset } from './markup/written-urls';
@@ -23,10 +24,12 @@ export function fetchFor(context: Context, signal: AbortSignal): FetchResource {
       isAsset(target) ? undefined : guard({ url: target, source: 'redirect' });
     if (vetRedirect(url)) return [];
     const withCredentials = (target: string): boolean => mayCarryCredentials(context, target);
-    const timeout = AbortSignal.timeout(context.run.settings.timeout * 1000);
+    const deadline = new Deadline(context.run.settings.timeout * 1000);
+    // As in a crawl, a document has time for as long as it keeps coming.
+    const onProgress = kind === 'document' ? () => deadline.renew() : undefined;
     return fetchExchange(
-      { url, kind, withCredentials, vetRedirect },
-      AbortSignal.any([signal, timeout]),
-    );
+      { url, kind, withCredentials, vetRedirect, onProgress },
+      AbortSignal.any([signal, deadline.passed]),
+    ).finally(() => deadline.clear());
   };
 }
