@@ -85,6 +85,8 @@ const SHOWN_OR_NOT = {
   'dom.script_loader.experimental.navigation_cache': [false, true],
   // Only the window itself is drawn at this rate: crawl tabs are hidden.
   'layout.frame_rate': [-1, 2],
+  // At one frame a second, each hidden page idles for most of a second as it loads.
+  'layout.throttled_frame_rate': [1, 60],
   'network.dns.disablePrefetch': [false, true],
   // Or a page that is linked as the next is read twice.
   'network.prefetch-next': [true, false],

@@ -37,6 +37,7 @@ export async function launchTestFirefox({ profile, extension, downloads, trustsA
         'network.dns.disablePrefetch': false,
         'network.prefetch-next': true,
         'places.history.enabled': true,
+        'layout.throttled_frame_rate': 1,
         'browser.download.folderList': 2,
         'browser.download.dir': downloads,
         'browser.download.alwaysOpenPanel': false,
