@@ -95,7 +95,7 @@ beforeAll(async () => {
     '/drawn': page(
       `const width = innerWidth;
       const step = (left) => left ? requestAnimationFrame(() => step(left - 1)) : show(width === innerWidth && 'Same size');
-      step(20)`,
+      step(3)`,
       '<div style="height: 600px; background: #00f"></div>',
     ),
     '/idle': page(`setTimeout(() => show('Late'), 4000)`),

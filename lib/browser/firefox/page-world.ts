@@ -1,9 +1,10 @@
 import browser, { type Scripting } from 'webextension-polyfill';
 import type { Header } from '../../capture/exchange';
-import type { ItemsByOrigin, ProbeOptions } from '../../page/probe/report';
+import type { ProbeOptions } from '../../page/probe/report';
 import { mimeTypeOf } from '../documents';
 import { userAgentOf } from './connection';
 import { WORLD_KEY, type WorldCalls } from './in-page/calls';
+import { withOwnSignIn } from './own-sign-in';
 
 /** A document that is refused after its headers never commits. */
 const LONGEST_HOLD_MS = 10_000;
@@ -15,19 +16,6 @@ type Result<Name extends keyof WorldCalls> = Awaited<ReturnType<WorldCalls[Name]
 function invoke(key: string, name: string, args: unknown[]): unknown {
   type Calls = Record<string, (...args: unknown[]) => unknown>;
   return (window as unknown as Record<symbol, Calls>)[Symbol.for(key)]?.[name]?.(...args);
-}
-
-/** A document that ran before its probe can read what that is given, so it gets only its own sign-in. */
-function optionsFor(options: ProbeOptions, url = ''): ProbeOptions {
-  const origin = URL.parse(url)?.origin;
-  const own = (items: ItemsByOrigin = {}): ItemsByOrigin =>
-    Object.fromEntries(Object.entries(items).filter(([owner]) => owner === origin));
-  const { sessionStorage, localStorage: seed } = options;
-  return {
-    ...options,
-    sessionStorage: own(sessionStorage),
-    localStorage: seed && { ...seed, items: own(seed.items) },
-  };
 }
 
 /**
@@ -64,7 +52,7 @@ export class PageWorld {
 
   /** False when the frame takes no script: it has gone, or shows a page of the browser's own. */
   async install(frames: Frames, heldFrameId = -1, url?: string): Promise<boolean> {
-    const options = optionsFor(this.options, url);
+    const options = withOwnSignIn(this.options, url);
     const hold = this.held.get(heldFrameId);
     const start = () => this.call('install', [options, userAgentOf(this.tabId)], frames);
     try {
