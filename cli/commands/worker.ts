@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { parseStartUrl } from '../../lib/crawl/identity';
 import { InputError } from '../../lib/protocol/input-error';
 import { plural } from '../../lib/text/amounts';
 import { withBrowser } from '../browser/session';
@@ -22,10 +21,13 @@ export interface WorkerOptions extends Required<FleetOptions> {
   hasProfile: boolean;
 }
 
+/** The message does not quote it: in a malformed one, any part may be the password. */
 function parseAccount(given: string): string {
-  const url = parseStartUrl(given.includes('://') ? given : `https://${given}`);
-  if (!new URL(url).username) throw new InputError('--account must be https://USER:PASSWORD@HOST.');
-  return url;
+  const url = URL.parse(given.includes('://') ? given : `https://${given}`);
+  if (url?.username && /^https?:$/.test(url.protocol)) return url.href;
+  throw new InputError(
+    '--account must be https://USER:PASSWORD@HOST, with the marks in the password percent-encoded.',
+  );
 }
 
 /** Several workers can then share a machine, and a sign-in leaves with its worker. */

@@ -55,7 +55,12 @@ export class OrderBook {
   /** Empties the common queue, those of these workers, and every other that has been used. */
   async clear(workers: string[] = []): Promise<void> {
     for (const worker of [undefined, ...workers]) this.queues.of(worker);
-    await Promise.all([...this.queues.open.values()].map((it) => it.obliterate({ force: true })));
+    const clearing = [...this.queues.open.values()].flatMap((queue) => [
+      queue.obliterate({ force: true }),
+      // It would outlast the queue, and hold back the next run.
+      queue.removeRateLimitKey(),
+    ]);
+    await Promise.all(clearing);
   }
 
   async close(): Promise<void> {

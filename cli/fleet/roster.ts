@@ -4,8 +4,8 @@ const ROLL_CALLS_MISSED = 5;
 /** Which workers there are. */
 export class Roster {
   private readonly missed = new Map<string, number>();
-  /** How many answered the last roll call. */
-  present = 0;
+  /** Who answered the last roll call. */
+  present: string[] = [];
 
   note(workers: string[]): void {
     for (const [worker, count] of this.missed) {
@@ -13,7 +13,7 @@ export class Roster {
       else this.missed.delete(worker);
     }
     for (const worker of workers) this.missed.set(worker, 0);
-    this.present = workers.length;
+    this.present = workers;
   }
 
   /** The worker, unless it has left. */

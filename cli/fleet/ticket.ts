@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job } from 'bullmq';
 import { type Order, storedAs } from '../../lib/fleet/order';
+import { toPacket } from '../../lib/fleet/packet';
 import { type JobData, type JobResult, LOCK_MS } from './jobs';
 import type { Store } from './store/store';
 
@@ -13,6 +14,8 @@ const LOOK_EVERY_MS = 500;
  */
 export async function takeTicket(store: Store, job: Job<JobData>, token = ''): Promise<boolean> {
   const name = storedAs.ticket(job.data.order);
+  // First, so that a coordinator that calls the order off can tell whether that was in time.
+  await store.put(storedAs.claim(job.data.order), await toPacket(job.id));
   if (!(await store.get(name))) return false;
   await store.delete(name);
   return (await job.extendLock(token, LOCK_MS)) === 1;

@@ -15,3 +15,8 @@ export interface Connection {
 }
 
 export type OpenConnection = (run: Run, accounts: Accounts) => Promise<Connection>;
+
+/** Where a worker's command offers the shared store. No proxy is to see what goes there. */
+export function directHostsOf({ fleet }: Run): string[] {
+  return fleet?.role === 'worker' ? [fleet.storeHost] : [];
+}

@@ -126,7 +126,8 @@ export class Crawl implements Activity {
     if (context.winding.aborted) return 'ended';
     const entries = ledger.all();
     if (ledger.captured === 1 && entries.some(({ hasSignInForm }) => hasSignInForm)) {
-      const text = 'The only page captured asks for a sign-in. Sign in (--sign-in) and run again.';
+      const how = context.crew ? 'Give each worker --cookies' : 'Sign in (--sign-in)';
+      const text = `The only page captured asks for a sign-in. ${how} and run again.`;
       await context.notify({ kind: 'hint', text });
     }
     const walled = entries.filter(({ reason }) => reason === 'sign-in-needed');

@@ -5,10 +5,12 @@ import type { Visitor } from './visit';
 
 /** Workers on other machines, which make every request of a crawl that has them. */
 export interface Crew {
-  /** How many times the concurrency setting it takes to keep them all busy. */
+  /** The most workers that there have been at once. */
   readonly breadth: number;
   /** Aborts, with a notice, when they cannot be reached and the run has to pause. */
   readonly lost: AbortSignal;
+  /** A few of the other workers, and other ones each time. */
+  othersThan(worker: string): string[];
   createVisitor(): Visitor;
   /** The final response to a GET. */
   fetch(url: string, signal: AbortSignal): Promise<Exchange | undefined>;

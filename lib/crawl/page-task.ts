@@ -2,7 +2,7 @@ import type { Entry } from '../store/records';
 import { apiOfVisit } from './discovery/loaded-apis';
 import { isSentOnce, shouldRetry } from './retry';
 import { isTwin } from './scope';
-import type { Arrival } from './sign-in-page';
+import { type Arrival, isWall, textOfSignInPage } from './sign-in-page';
 import type { SiteCrawl } from './site-crawl';
 import { type MissedVisit, type PageVisit, VisitAgain, type Visitor } from './visit';
 
@@ -34,7 +34,10 @@ export class PageTask {
       site.withVisitor((spare) => this.arrive(ledger.get(key) as Entry, spare, { checks })),
     );
     if (access === 'wall' && this.mayBeBetweenHops(arrival)) return this.leaveQueued();
-    if (access !== 'open') return site.help.meetSignIn(this, arrival.visit, access === 'lost');
+    if (access !== 'open') {
+      const isLost = access === 'lost' || (await this.isOpenToOthers(arrival));
+      return site.help.meetSignIn(this, arrival.visit, isLost);
+    }
     await this.conclude(arrival);
     site.signIn.noteConcluded(arrival.key);
   }
@@ -43,6 +46,19 @@ export class PageTask {
   private mayBeBetweenHops({ visit, isInScope }: Arrival): boolean {
     const isFirstTry = this.entry.tries === 1 && !isSentOnce(this.entry);
     return isFirstTry && !isInScope && visit.kind === 'page' && !visit.reading.asksForSignIn;
+  }
+
+  /** Each worker has its own sign-in, and a witness that is public does not show that one is bad. */
+  private async isOpenToOthers({ visit: { remote } }: Arrival): Promise<boolean> {
+    const { crew } = this.site.context;
+    if (!crew || !remote || isSentOnce(this.entry)) return false;
+    for (const checks of crew.othersThan(remote.worker)) {
+      const again = await this.arrive(this.entry, this.visitor, { checks });
+      const { visit } = again;
+      const isShown = 'exchanges' in visit && visit.status < 400 && again.isInScope;
+      if (isShown && !isWall(again) && textOfSignInPage(visit) === undefined) return true;
+    }
+    return false;
   }
 
   private leaveQueued(): void {

@@ -55,6 +55,7 @@ export class UserHelp {
       if (await dispatcher.whileSigningIn(() => this.ask(stop, forms, true))) return;
     }
     const cause = remote ? `Worker ${remote.worker} is not signed in` : 'The sign-in has expired';
+    if (isLost && remote) this.queueWalled();
     if (isLost) return dispatcher.pause(signInNotice(entry.url, cause));
     await outcomes.missed(entry, { kind: 'skipped', reason: 'sign-in-needed', finalUrl, status });
   }
@@ -87,11 +88,15 @@ export class UserHelp {
     return true;
   }
 
-  /** What was skipped for want of a sign-in gets another try. */
   private async noteSignIn(visitor: Visitor): Promise<void> {
-    const { context, admission } = this.parts;
     await visitor.shareSession?.();
     this.signIns += 1;
+    this.queueWalled();
+  }
+
+  /** What was skipped for want of a sign-in gets another try. */
+  private queueWalled(): void {
+    const { context, admission } = this.parts;
     const entries = context.keeper.ledger.ofSite(this.site);
     admission.queueAgain(entries.flatMap((it) => (it.reason === 'sign-in-needed' ? it.key : [])));
   }

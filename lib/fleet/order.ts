@@ -71,10 +71,13 @@ export interface Report {
   problem?: string;
 }
 
+type OrderName = Pick<Order, 'runId' | 'id'>;
+
 /** The names of a run's objects in the shared store. */
 export const storedAs = {
   bulletin: ({ runId, stint }: Pick<Order, 'runId' | 'stint'>, number: number): string =>
     `${runId}/${stint}-${number}.bulletin`,
-  ticket: ({ runId, id }: Order): string => `${runId}/${id}.ticket`,
+  ticket: ({ runId, id }: OrderName): string => `${runId}/${id}.ticket`,
+  claim: ({ runId, id }: OrderName): string => `${runId}/${id}.claim`,
   delivery: ({ runId, id }: Order): string => `${runId}/${id}.delivery`,
 };

@@ -81,7 +81,8 @@ export interface Notice {
 }
 
 /** A run's part in a crawl on several machines. The addresses hold no password. */
-export type FleetRole = { role: 'coordinator'; redis: string; store: string } | { role: 'worker' };
+export type FleetRole =
+  { role: 'coordinator'; redis: string; store: string } | { role: 'worker'; storeHost: string };
 
 /** Rewritten with every commit, so it holds only the head of a long list of `urls`. */
 export interface Run extends RunPlan {

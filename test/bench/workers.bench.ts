@@ -12,7 +12,7 @@ import { serve } from '../fixtures/server';
 // One worker against three, rendering a site whose pages each take `latency` ms to come.
 const { values } = parseArgs({
   options: {
-    pages: { type: 'string', default: '90' },
+    pages: { type: 'string', default: '120' },
     latency: { type: 'string', default: '1000' },
     concurrency: { type: 'string', default: '2' },
   },

@@ -3,7 +3,7 @@ import { Challenges } from '../../crawl/connection/challenges';
 import { parseProxy } from '../../crawl/connection/proxy-address';
 import { userAgentFor } from '../../crawl/connection/user-agents';
 import type { Run } from '../../store/records';
-import type { Connection } from '../connection';
+import { type Connection, directHostsOf } from '../connection';
 import { promptAt } from '../password-prompt';
 import { answerChallenges } from '../passwords';
 import { restoreProxy, setProxy } from './proxy';
@@ -36,7 +36,7 @@ export async function openConnection(run: Run, accounts: Accounts): Promise<Conn
   }
 
   try {
-    if (proxy) await setProxy(proxy, accounts.startUrls);
+    if (proxy) await setProxy(proxy, accounts.startUrls, directHostsOf(run));
     if (userAgent !== undefined) await setWorkerAgent(userAgent);
   } catch (error) {
     await close();

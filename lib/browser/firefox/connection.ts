@@ -4,7 +4,7 @@ import { Challenges } from '../../crawl/connection/challenges';
 import { type ProxyAddress, parseProxy } from '../../crawl/connection/proxy-address';
 import { userAgentFor } from '../../crawl/connection/user-agents';
 import type { Run } from '../../store/records';
-import type { Connection } from '../connection';
+import { type Connection, directHostsOf } from '../connection';
 import { promptAt } from '../password-prompt';
 import { answerChallenges } from '../passwords';
 import { listen } from './listen';
@@ -60,6 +60,7 @@ export async function openConnection(run: Run, accounts: Accounts): Promise<Conn
   // What a site's service worker sends belongs to no tab, and must not go round the proxy.
   if (proxy) for (const url of accounts.startUrls) origins.add(new URL(url).origin);
   function takesProxy(request: Routed): boolean {
+    if (directHostsOf(run).includes(new URL(request.url).host)) return false;
     const isOfTab = tabIds.has(request.tabId);
     if (isOfTab && request.type.endsWith('_frame')) origins.add(new URL(request.url).origin);
     return isOurs(request) || prompting.has(request.tabId);

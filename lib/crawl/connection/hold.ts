@@ -10,6 +10,8 @@ export async function holdConnection(
   open: OpenConnection,
 ): Promise<() => Promise<void>> {
   const { db, run } = context;
+  // Only its workers meet the site.
+  if (run.fleet?.role === 'coordinator') return async () => {};
   const connection = await open(run, {
     startUrls: (await startUrlsOf(db, run.id)).flat().map(({ url }) => url),
     proxyPassword: await readPrivate<string>(db, run.id, 'proxyPassword'),

@@ -17,12 +17,14 @@ const ABANDONED: Notice = {
 export interface Link {
   /** Where the command offers the shared store. */
   storeUrl: string;
-  workers: number;
+  workers: string[];
 }
 
 export interface Placing extends Pick<Order, 'worker' | 'isSentOnce'> {
   signal: AbortSignal;
   onSent?(): void;
+  /** An order that may be sent only once was called off, and certainly has not been sent. */
+  onRevoked?(): Promise<void>;
 }
 
 /** Hands orders to the command, which queues them, and collects their deliveries from the store. */
@@ -32,11 +34,12 @@ export class Dispatch {
   private readonly store = Promise.withResolvers<SharedStore>();
   private readonly listeners = new Map<string, (report: Report) => void>();
   private readonly outbox: Order[] = [];
+  private linked?: SharedStore;
   private wake = (): void => {};
   private abandonment?: ReturnType<typeof setTimeout>;
   readonly lost = this.losing.signal;
   readonly bulletins: Bulletins;
-  workers = 0;
+  workers: string[] = [];
   mostWorkers = 1;
 
   constructor(private readonly context: RunContext) {
@@ -46,9 +49,10 @@ export class Dispatch {
 
   async take({ storeUrl, workers }: Link): Promise<Order[]> {
     this.expectCommand();
-    this.store.resolve(new SharedStore(storeUrl));
+    this.linked ??= new SharedStore(storeUrl);
+    this.store.resolve(this.linked);
     this.workers = workers;
-    this.mostWorkers = Math.max(this.mostWorkers, workers);
+    this.mostWorkers = Math.max(this.mostWorkers, workers.length);
     if (this.outbox.length === 0) {
       const waiting = new AbortController();
       this.wake = () => waiting.abort();
@@ -64,10 +68,13 @@ export class Dispatch {
   /** Resolves with the delivery, or with why there is none. Rejects when `signal` or `lost` aborts. */
   async place(errand: Errand, placing: Placing): Promise<Delivery | string> {
     const signal = AbortSignal.any([placing.signal, this.lost]);
+    const id = crypto.randomUUID();
     try {
-      return await orAbort(this.carryOut(errand, placing, signal), signal);
+      return await orAbort(this.carryOut({ ...errand, id }, placing, signal), signal);
     } catch (error) {
       if (!signal.aborted) this.losing.abort({ kind: 'storage', text: (error as Error).message });
+      if (placing.isSentOnce && (await this.revoke(id).catch(() => false)))
+        await placing.onRevoked?.();
       throw signal.reason;
     }
   }
@@ -77,8 +84,17 @@ export class Dispatch {
     this.wake();
   }
 
+  /** A worker claims a ticket before it looks for it. With no claim now, none will find it. */
+  private async revoke(id: string): Promise<boolean> {
+    const { linked: store } = this;
+    if (!store) return true;
+    const order = { id, runId: this.context.run.id };
+    await store.delete(storedAs.ticket(order));
+    return !(await store.get(storedAs.claim(order)));
+  }
+
   private async carryOut(
-    errand: Errand,
+    errand: Errand & { id: string },
     { worker, isSentOnce, onSent }: Placing,
     signal: AbortSignal,
   ): Promise<Delivery | string> {
@@ -87,7 +103,6 @@ export class Dispatch {
     const { startUrls, aliases } = sites[run.site] as Site;
     const order: Order = {
       ...errand,
-      id: crypto.randomUUID(),
       runId: run.id,
       stint: this.stint,
       settings: run.settings,

@@ -4,16 +4,18 @@ import type { FoundLink } from '../../crawl/link';
 import { isSentOnce } from '../../crawl/retry';
 import { type Visit, VisitAgain, type Visitor, type VisitRequest } from '../../crawl/visit';
 import type { RunContext } from '../../run/activity';
+import type { Entry } from '../../store/records';
 import type { Delivery, Errand } from '../order';
 import { Dispatch, type Placing } from './dispatch';
 import { keepFingerprints, learnWorkersSecrets } from './workers-secrets';
 
-/** One order waits in the queue for each at work, so no tab idles while a capture is stored. */
-const ORDERS_FOR_A_TAB = 2;
+/** How many other workers are asked for a page that one is refused. */
+const SECOND_OPINIONS = 3;
 
 /** Turns a crawl's requests into orders. */
 export class RemoteCrew implements Crew {
   private readonly givingUp = new AbortController();
+  private opinions = 0;
   readonly dispatch: Dispatch;
   readonly lost: AbortSignal;
 
@@ -22,13 +24,20 @@ export class RemoteCrew implements Crew {
     this.lost = this.dispatch.lost;
     // A pause waits for the pages under way, but not for a worker or a Redis that has gone.
     context.winding.addEventListener('abort', () => {
-      const patienceMs = this.dispatch.workers > 0 ? context.run.settings.timeout * 1000 : 0;
+      const patienceMs = this.dispatch.workers.length > 0 ? context.run.settings.timeout * 1000 : 0;
       setTimeout(() => this.givingUp.abort(), patienceMs);
     });
   }
 
+  /** No order is placed ahead: a page under way may yet show that a queued URL is a command. */
   get breadth(): number {
-    return this.dispatch.mostWorkers * ORDERS_FOR_A_TAB;
+    return this.dispatch.mostWorkers;
+  }
+
+  othersThan(worker: string): string[] {
+    const others = this.dispatch.workers.filter((other) => other !== worker);
+    const first = this.opinions++ % others.length;
+    return [...others.slice(first), ...others.slice(0, first)].slice(0, SECOND_OPINIONS);
   }
 
   createVisitor(): Visitor {
@@ -63,6 +72,7 @@ export class RemoteCrew implements Crew {
       isSentOnce: isSentOnce(entry ?? request),
       signal: AbortSignal.any([signal, this.givingUp.signal]),
       onSent,
+      onRevoked: async () => entry && this.forgetTry(entry),
     }).catch(() => {
       signal.throwIfAborted();
       throw new VisitAgain();
@@ -72,6 +82,13 @@ export class RemoteCrew implements Crew {
     const visit = delivery.visit as Visit;
     if ('exchanges' in visit) this.dispatch.bulletins.noteRepeats(visit.exchanges);
     return visit;
+  }
+
+  /** It was marked as tried before its order was placed. */
+  private forgetTry({ key, tries }: Entry): Promise<void> {
+    const { ledger } = this.context.keeper;
+    ledger.put({ ...(ledger.get(key) as Entry), tries });
+    return ledger.commit();
   }
 
   private async place(errand: Errand, placing: Placing): Promise<Delivery | string> {

@@ -44,12 +44,12 @@ export async function learnWorkersSecrets(context: RunContext): Promise<void> {
     .between([run.id, PREFIX], [run.id, `${PREFIX}\uffff`])
     .toArray();
   if (kept.length === 0) return;
-  const secretsIn = recogniser(
+  const secretsIn = await recogniser(
     kept.flatMap(({ value }) => value as string[]),
     run.id,
   );
   for await (const text of storedTexts(context)) {
-    const secrets = await secretsIn(text);
+    const secrets = secretsIn(text);
     if (secrets.length > 0) keeper.redactor.learn({ exchanges: [], secrets });
   }
 }

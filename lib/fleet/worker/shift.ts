@@ -15,6 +15,8 @@ export interface Assignment {
   order: Order;
   store: SharedStore;
   held: HeldTargets;
+  /** Those that the worker was given. */
+  passwords: string[];
   onSent(): void;
 }
 
@@ -58,7 +60,7 @@ export class Shift implements Activity {
   }
 
   private async deliver(assignment: Assignment): Promise<Receipt> {
-    const { order, store, onSent } = assignment;
+    const { order, store, passwords, onSent } = assignment;
     const station = await this.inTurn(async () => {
       await this.readBulletins(order, store);
       return this.stationFor(assignment);
@@ -68,7 +70,7 @@ export class Shift implements Activity {
     const delivery: Delivery = {
       ...findings,
       log: await this.takeLog(),
-      fingerprints: await fingerprintsOf(untold, order.runId),
+      fingerprints: await fingerprintsOf(untold, passwords, order.runId),
     };
     await store.put(storedAs.delivery(order), delivery);
     for (const secret of untold) this.toldSecrets.add(secret);

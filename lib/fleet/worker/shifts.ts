@@ -1,3 +1,4 @@
+import { accountFor } from '../../crawl/connection/accounts';
 import { takingTurns } from '../../crawl/wait';
 import type { Credentials, Handlers } from '../../protocol/messages';
 import type { Engagement } from '../../run/engagement';
@@ -16,6 +17,11 @@ export interface OrderRequest {
   credentials: Credentials;
   /** Origins with `user:password@`. */
   accounts: string[];
+}
+
+function passwordsIn({ accounts, credentials }: OrderRequest): string[] {
+  const ofSites = accounts.map((url) => accountFor(url, [url])?.password);
+  return [...ofSites, credentials.proxyPassword].flatMap((password) => password || []);
 }
 
 /** Gives each stint of a coordinator its own run in the worker's browser, one at a time. */
@@ -42,7 +48,13 @@ export class Shifts {
       const engagement = await this.inTurn(() => this.engage(request, store));
       if (!(engagement?.activity instanceof Shift)) return undefined;
       if (this.held?.runId !== order.runId) this.held = new HeldTargets(order.runId, worker);
-      const assignment = { order, store, held: this.held, onSent: () => sending.resolve(true) };
+      const assignment = {
+        order,
+        store,
+        held: this.held,
+        passwords: passwordsIn(request),
+        onSent: () => sending.resolve(true),
+      };
       return await engagement.activity.fulfil(assignment).catch((error: Error) => {
         // The queue keeps the message.
         throw new Error(engagement.redact(error.message || 'the visit was cut short'));
@@ -77,7 +89,7 @@ export class Shifts {
       urls: [...order.site.startUrls, ...accounts],
       settings: order.settings,
       unattended: true,
-      fleet: { role: 'worker' },
+      fleet: { role: 'worker', storeHost: new URL(request.storeUrl).host },
     });
     const engagement = await this.supervisor.whenBegun(id);
     if (!engagement?.isActive) {
