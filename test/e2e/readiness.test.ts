@@ -98,7 +98,7 @@ beforeAll(async () => {
       step(3)`,
       '<div style="height: 600px; background: #00f"></div>',
     ),
-    '/idle': page(`setTimeout(() => show('Late'), 4000)`),
+    '/dozing': page(`setTimeout(() => show('Late'), 4000)`),
     '/step/1': slowJson({ next: '/step/2' }),
     '/step/2': slowJson({ next: '/step/3' }),
     '/step/3': slowJson({}),
@@ -140,8 +140,8 @@ describe('pages that take their time', () => {
   });
 
   test('a run’s first tab, which is idle when its group collapses, is not left frozen', async () => {
-    const alone = await ext.crawl(site.url('/idle'), { ...NO_SURVEY, timeout: 600 });
-    expect(await markupAt(ext, alone, '/idle')).toContain('Late');
+    const alone = await ext.crawl(site.url('/dozing'), { ...NO_SURVEY, timeout: 600 });
+    expect(await markupAt(ext, alone, '/dozing')).toContain('Late');
   });
 
   test('a page that draws frames keeps its size, and is whole in its screenshot', async () => {

@@ -21,6 +21,7 @@ async function recording(urls: string[], browser: object, take = async () => [])
       tabs.emit = listener;
       return nothing;
     },
+    watchDownloads: () => nothing,
     open: async () => 1,
     urlOf: async () => undefined,
     frontTab: nothing,
