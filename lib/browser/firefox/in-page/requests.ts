@@ -11,8 +11,8 @@ export type Loaded = [url: string, size: number];
 export function listLoaded(): Loaded[] {
   const timed = ['navigation', 'resource'].flatMap((type) => performance.getEntriesByType(type));
   return [
-    // Timing records end at 250.
-    ...Array.from(document.querySelectorAll('script'), ({ src }): Loaded => [src, 0]),
+    // Timing records end at 250. An SVG script has no src.
+    ...Array.from(document.querySelectorAll('script'), ({ src = '' }): Loaded => [src, 0]),
     ...(timed as PerformanceResourceTiming[]).map(
       ({ name, responseEnd, encodedBodySize }): Loaded => [
         name.replace(/#.*/s, ''),
