@@ -31,7 +31,8 @@ test('after a restart a missed schedule runs once, and the interrupted run is of
   });
   // As if the browser then stayed closed for days: the store changes, and no alarm goes off.
   await ext.page.evaluate(
-    (id, at) => dragline.db.workflows.update(id, { 'schedule.nextAt': at }),
+    // Async, because Firefox does not wait for a promise of Dexie's own kind.
+    async (id, at) => await dragline.db.workflows.update(id, { 'schedule.nextAt': at }),
     id,
     Date.now() - 3.5 * DAY,
   );
