@@ -3,7 +3,7 @@ import { CHROMIUM_EXTENSION_ID } from '../../lib/browser/identity';
 import type { BridgeReply, BridgeRequest, Carrier } from '../bridge';
 import { BrowserClosed } from './browser-closed';
 
-export const BRIDGE_URL = `chrome-extension://${CHROMIUM_EXTENSION_ID}/bridge.html`;
+const BRIDGE_URL = `chrome-extension://${CHROMIUM_EXTENSION_ID}/bridge.html`;
 
 /** Runs in the bridge page. */
 async function answer({ name, args }: BridgeRequest): Promise<BridgeReply> {

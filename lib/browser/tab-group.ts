@@ -1,4 +1,5 @@
 import browser, { type Tabs } from 'webextension-polyfill';
+import { listen } from './listen';
 
 const GROUP_TITLE = 'Dragline';
 const OWNED_TABS = 'crawlTabs';
@@ -59,12 +60,10 @@ export async function closeOwnedTab(tabId: number): Promise<void> {
 
 /** The probe stops `window.open`; this closes what a link's or a form's target opens. */
 export function closePopups(openerId: number, mayOpen: () => boolean, until: AbortSignal): void {
-  const { onCreatedNavigationTarget } = browser.webNavigation;
   const close = ({ sourceTabId, tabId }: { sourceTabId: number; tabId: number }): void => {
     if (sourceTabId === openerId && !mayOpen()) void closeOwnedTab(tabId);
   };
-  onCreatedNavigationTarget.addListener(close);
-  until.addEventListener('abort', () => onCreatedNavigationTarget.removeListener(close));
+  listen(until, browser.webNavigation.onCreatedNavigationTarget, close);
 }
 
 /** Closes the tabs of a crawl whose worker was killed, or that the browser restored at its start. */

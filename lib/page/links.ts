@@ -9,7 +9,7 @@ type Root = Document | ShadowRoot;
 const LINKING = `${[...LINKING_TAGS].join(',')},[onclick]:not(form)`;
 
 /** A field named "action" or "getAttribute" hides that member of its form. */
-export function formElement(form: HTMLFormElement): MarkupElement {
+function formElement(form: HTMLFormElement): MarkupElement {
   return {
     localName: 'form',
     textContent: '',

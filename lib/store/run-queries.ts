@@ -3,7 +3,7 @@ import type { Database } from './database';
 import type { Entry, Hash, LogLine, PrivateValue, StoredSite } from './records';
 
 /** The range of a compound key that starts with `first`. */
-export function startingWith(first: string): [lower: unknown[], upper: unknown[]] {
+function startingWith(first: string): [lower: unknown[], upper: unknown[]] {
   return [
     [first, Dexie.minKey],
     [first, Dexie.maxKey],

@@ -1,3 +1,4 @@
+import { listen } from '../listen';
 import type { Session } from './session';
 
 /** Chromium freezes the tabs of a group that is collapsed, and others to save energy. */
@@ -7,8 +8,7 @@ export function keepThawed(session: Session): void {
       session.tell('Page.setWebLifecycleState', { state: 'active' });
     }
   };
-  chrome.tabs.onUpdated.addListener(thaw);
-  session.ended.addEventListener('abort', () => chrome.tabs.onUpdated.removeListener(thaw));
+  listen(session.ended, chrome.tabs.onUpdated, thaw);
 }
 
 /** What nobody sees is drawn only in this corner. The page keeps its size and cannot tell. */
@@ -26,12 +26,10 @@ export class Wakefulness {
   private isCornered = false;
 
   constructor(private readonly session: Session) {
-    const { onActivated } = chrome.tabs;
     const noteLook = ({ tabId }: { tabId: number }): void => {
       if (tabId === session.tabId) this.drawWhole().catch(() => {});
     };
-    onActivated.addListener(noteLook);
-    session.ended.addEventListener('abort', () => onActivated.removeListener(noteLook));
+    listen(session.ended, chrome.tabs.onActivated, noteLook);
   }
 
   wake(): Promise<unknown> {

@@ -5,9 +5,9 @@ import { type ProxyAddress, parseProxy } from '../../crawl/connection/proxy-addr
 import { userAgentFor } from '../../crawl/connection/user-agents';
 import type { Run } from '../../store/records';
 import { type Connection, directHostsOf } from '../connection';
+import { listen } from '../listen';
 import { promptAt } from '../password-prompt';
 import { answerChallenges } from '../passwords';
-import { listen } from './listen';
 import { forgetScripts } from './script-memory';
 
 const EVERYTHING = { urls: ['<all_urls>'] };

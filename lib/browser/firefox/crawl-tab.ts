@@ -1,11 +1,11 @@
 import browser, { type Runtime, type WebNavigation } from 'webextension-polyfill';
+import { listen } from '../listen';
 import { linkToPage } from '../page-link';
 import { type CrawlTab, type CrawlTabOptions, TabLost } from '../tab';
 import { bringForward, closeOwnedTab, closePopups, openOwnedTab, tuckAway } from '../tab-group';
 import type { Sent } from './exchanges';
 import { outgoing, WriteBlock } from './explorable';
 import type { DialogMessage } from './in-page/dialogs';
-import { listen } from './listen';
 import { Navigator } from './navigator';
 import { PageWorld } from './page-world';
 import { fullPageScreenshot } from './screenshot';

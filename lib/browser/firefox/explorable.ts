@@ -1,8 +1,8 @@
 import browser from 'webextension-polyfill';
 import type { ControlCalls } from '../../page/controls/control';
+import { listen } from '../listen';
 import type { Explorable, OutgoingRequest } from '../write-block';
 import { kindOf, requestBodyOf, type Sent, URL_ENCODED } from './exchanges';
-import { listen } from './listen';
 import type { PageWorld } from './page-world';
 
 const SOCKETS = ['ws://*/*', 'wss://*/*'];

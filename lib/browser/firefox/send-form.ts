@@ -1,6 +1,6 @@
 import browser from 'webextension-polyfill';
 import type { PostBody } from '../../crawl/link';
-import { listen } from './listen';
+import { listen } from '../listen';
 
 /** Shows one of the extension's pages, or about:blank, and waits until it has loaded. */
 export async function showOwnPage(tabId: number, url: string): Promise<void> {

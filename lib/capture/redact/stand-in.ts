@@ -2,7 +2,7 @@ import { fromBase64, toBase64, urlSafe } from './encodings';
 import { secrecyOf } from './names';
 import { isJwt, looksRandom } from './values';
 
-export const REDACTED = 'redacted';
+const REDACTED = 'redacted';
 const REDACTED_HEX = '00000000';
 const YEAR_2100 = 4_102_444_800;
 
