@@ -1,3 +1,5 @@
+import { join } from 'node:path';
+import { dataFolder } from './folders';
 import type { Terminal } from './terminal/terminal';
 
 /** The options that every command takes. */
@@ -8,6 +10,11 @@ export interface CommonOptions {
   json?: boolean;
   quiet?: boolean;
 }
+
+export const DEFAULT_OPTIONS: CommonOptions = {
+  profile: join(dataFolder(), 'profile'),
+  browser: 'chromium',
+};
 
 /** What a command is given besides its own arguments. */
 export interface Context {

@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { InputError } from '../lib/protocol/input-error';
 import { SETTING_NAMES } from '../lib/settings/table';
@@ -9,8 +9,7 @@ import { open } from './commands/open';
 import { resume } from './commands/resume';
 import { listRuns } from './commands/runs';
 import { worker } from './commands/worker';
-import type { Context } from './context';
-import { dataFolder } from './folders';
+import { type Context, DEFAULT_OPTIONS } from './context';
 import { ENDING_LIST } from './output/targets';
 import type { Ending } from './see-through';
 import { collect, settingOptions } from './setting-flags';
@@ -60,9 +59,9 @@ export function createProgram(perform: Perform): Command {
       '--profile <dir>',
       "The browser's user-data directory, which holds the runs",
       parseProfile,
-      join(dataFolder(), 'profile'),
+      DEFAULT_OPTIONS.profile,
     )
-    .option('--browser <chromium|firefox|path>', 'The browser to start', 'chromium')
+    .option('--browser <chromium|firefox|path>', 'The browser to start', DEFAULT_OPTIONS.browser)
     .option('--headed', 'Show the browser')
     .option('--json', 'Print the result as JSON')
     .option('--quiet', 'Print no progress and no summary')

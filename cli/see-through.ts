@@ -6,6 +6,8 @@ import type { Coordinate } from './fleet/coordinator';
 import { followRun } from './follow-run';
 import { saveAll } from './output/save-all';
 import type { Target } from './output/targets';
+import { resumeCommand } from './resume-command';
+import { withAllUrls } from './start-urls';
 import { type Report, summaryData, summaryLines, whyNothing } from './terminal/summary';
 
 export interface Ending {
@@ -15,11 +17,11 @@ export interface Ending {
 }
 
 /** What to do about a sign-in that stopped the run, if one did. */
-function signInAdvice({ run, reasons }: Report): string | undefined {
+function signInAdvice({ run, reasons, resume }: Report): string | undefined {
   if (run.status === 'paused' && run.notices.some(({ kind }) => kind === 'sign-in')) {
     if (run.fleet)
-      return `A sign-in is needed. Start each worker with fresh --cookies, then: dragline resume ${run.id}`;
-    return `A sign-in is needed. Go on with: dragline resume ${run.id} --sign-in (or --cookies FILE)`;
+      return `A sign-in is needed. Start each worker with fresh --cookies, then: ${resume}`;
+    return `A sign-in is needed. Go on with: ${resume} --sign-in (or --cookies FILE)`;
   }
   if (!run.counts.captured && reasons.some(({ reason }) => reason === 'proxy-sign-in')) {
     return 'The proxy refused the sign-in. Check --proxy-user and DRAGLINE_PROXY_PASSWORD.';
@@ -46,7 +48,7 @@ function endingOf(report: Report, wasInterrupted: boolean, exportError?: string)
 
 /** Follows a run that has just been started or resumed, exports it and sums it up. */
 export async function seeThrough(
-  { terminal, interrupt }: Context,
+  { options, terminal, interrupt }: Context,
   bridge: Bridge,
   started: Run,
   targets: Target[],
@@ -67,7 +69,13 @@ export async function seeThrough(
       hasPages ? targets : [],
     ),
   ]);
-  const report = { run, reasons, files, elapsedMs: performance.now() - startedAt };
+  const report: Report = {
+    run: await withAllUrls(bridge, run),
+    reasons,
+    files,
+    elapsedMs: performance.now() - startedAt,
+    resume: resumeCommand(run, options),
+  };
   const ending = endingOf(report, interrupt.aborted, error);
   terminal.summary(
     { ...summaryData(report), ...ending },

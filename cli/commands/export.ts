@@ -6,6 +6,7 @@ import { saveAll } from '../output/save-all';
 import { checkTargets } from '../output/targets';
 import { runWithId } from '../pick-run';
 import type { Ending } from '../see-through';
+import { withAllUrls } from '../start-urls';
 import { fileLines, runData } from '../terminal/summary';
 
 export interface ExportOptions {
@@ -35,7 +36,10 @@ export function exportRun(
     const { layout } = asked ?? run.settings;
     const { files, error } = await saveAll(bridge, terminal, { runId: run.id, layout }, targets);
     const ending = { exitCode: error ? EXIT.failed : EXIT.finished, error };
-    terminal.summary({ ...runData(run), files, ...ending }, fileLines(files));
+    terminal.summary(
+      { ...runData(await withAllUrls(bridge, run)), files, ...ending },
+      fileLines(files),
+    );
     return ending;
   });
 }

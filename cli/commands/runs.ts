@@ -4,6 +4,7 @@ import { withBrowser } from '../browser/session';
 import type { Context } from '../context';
 import { EXIT } from '../failure';
 import type { Ending } from '../see-through';
+import { withAllUrls } from '../start-urls';
 import { runData } from '../terminal/summary';
 import { columns } from '../terminal/text';
 
@@ -27,7 +28,8 @@ export function listRuns(context: Context): Promise<Ending> {
     const lines = runs.length
       ? columns([HEADER, ...runs.map(rowOf)])
       : ['This profile has no runs yet.'];
-    context.terminal.result(runs.map(runData), lines);
+    const whole = await Promise.all(runs.map((run) => withAllUrls(bridge, run)));
+    context.terminal.result(whole.map(runData), lines);
     return { exitCode: EXIT.finished };
   });
 }

@@ -3,7 +3,7 @@ import { explain } from '../../lib/crawl/reasons';
 import { STATUS_LABELS } from '../../lib/run/status';
 import { flagOf } from '../../lib/settings/table';
 import type { Run } from '../../lib/store/records';
-import { formatDuration, formatSize, plural } from '../../lib/text/amounts';
+import { formatCount, formatDuration, formatSize, plural } from '../../lib/text/amounts';
 import type { SavedFile } from '../output/save-export';
 import { isUnfinished } from '../pick-run';
 
@@ -12,6 +12,8 @@ export interface Report {
   reasons: ReasonTally[];
   files: SavedFile[];
   elapsedMs: number;
+  /** The command that goes on with the run. */
+  resume: string;
 }
 
 function changedBy({ reason }: ReasonTally): string | undefined {
@@ -28,7 +30,7 @@ function exampleOf({ example: { url, detail, status } }: ReasonTally): string {
 function reasonLines(tally: ReasonTally): string[] {
   const flag = changedBy(tally);
   return [
-    `  ${tally.count.toLocaleString('en')} ${tally.outcome}: ${explain(tally.reason).text}${flag ? ` (see ${flag})` : ''}`,
+    `  ${formatCount(tally.count)} ${tally.outcome}: ${explain(tally.reason).text}${flag ? ` (see ${flag})` : ''}`,
     `      ${tally.count > 1 ? 'such as ' : ''}${exampleOf(tally)}`,
   ];
 }
@@ -40,22 +42,15 @@ export function fileLines(files: SavedFile[]): string[] {
   ]);
 }
 
-export function summaryLines({ run, reasons, files, elapsedMs }: Report): string[] {
+export function summaryLines({ run, reasons, files, elapsedMs, resume }: Report): string[] {
   const { captured, queued, bytes } = run.counts;
   return [
     `${STATUS_LABELS[run.status]}: ${plural(captured, 'page')} captured (${formatSize(bytes)}) in ${formatDuration(elapsedMs)}. Run ${run.id}.`,
     ...reasons.flatMap(reasonLines),
     ...run.notices.map((notice) => notice.text),
-    ...(isUnfinished(run)
-      ? [`${plural(queued, 'URL')} still queued. To go on: ${resumeCommand(run)}`]
-      : []),
+    ...(isUnfinished(run) ? [`${plural(queued, 'URL')} still queued. To go on: ${resume}`] : []),
     ...fileLines(files),
   ];
-}
-
-function resumeCommand(run: Run): string {
-  const isAtLimit = run.counts.captured >= run.settings.maxPages;
-  return `dragline resume ${run.id}${isAtLimit ? ' --max-pages N' : ''}`;
 }
 
 /** The one line for a run that has nothing to show. */

@@ -11,14 +11,14 @@ import { linkTo } from './route';
 import { useRuns } from './use-runs';
 
 function RunRow({ run }: { run: Run }): VNode {
-  const { urls, counts } = run;
+  const { urls, urlCount = urls.length, counts } = run;
   return (
     <a class="list-row run-row" href={linkTo(`runs/${run.id}`)}>
       <span class="lines">
         <strong class="truncate">{run.name}</strong>
         <span class="truncate muted small">
           {run.manual ? 'Recording' : 'Crawl'} of {formatUrl(urls[0] ?? '')}
-          {urls.length > 1 && ` and ${formatCount(urls.length - 1)} more`}
+          {urlCount > 1 && ` and ${formatCount(urlCount - 1)} more`}
         </span>
       </span>
       <span class="lines figure">

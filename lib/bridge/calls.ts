@@ -13,6 +13,8 @@ export interface BridgeCalls {
   /** A page is read from disk afresh, but Chromium may run a background script that it cached. */
   isBackgroundCurrent(): Promise<boolean>;
   tallyReasons(runId: string): Promise<ReasonTally[]>;
+  /** Redacted, and by site. A cancelled run has none. */
+  startUrls(runId: string): Promise<string[] | undefined>;
   /** Uploads one file of a held export to the command. */
   putHeldFile(jobId: string, name: string, url: string): Promise<void>;
   /** Shows a page, or else the library, and gives its tab's ID. */
@@ -31,6 +33,7 @@ export function createBridgeCalls(db: Database): BridgeCalls {
         () => false,
       ),
     tallyReasons: (runId) => tallyReasons(db, runId),
+    startUrls: async (runId) => (await db.startLists.get(runId))?.urls.flat().map(({ url }) => url),
     async putHeldFile(jobId, name, url) {
       const body = (await heldFiles(jobId)).find((file) => file.name === name);
       await fetch(url, { method: 'PUT', body, credentials: 'omit' });

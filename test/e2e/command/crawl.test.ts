@@ -76,6 +76,13 @@ describe('the command', () => {
     ]);
   });
 
+  test('gives every URL of a long list with --json', async () => {
+    const urls = Array.from({ length: 250 }, (_, n) => site.url(`/listed?n=${n}`));
+    const flags = '--no-render --max-pages 1 --json --out long.csv'.split(' ');
+    const { stdout } = await place.run('crawl', ...urls, ...flags);
+    expect(JSON.parse(stdout).urls).toEqual(urls);
+  });
+
   test('says in one line that a site is down, and keeps the earlier file', async () => {
     const down = await serve({});
     await down.close();

@@ -50,6 +50,7 @@ describe('a run', () => {
     crawl.release();
     const { code, stdout } = await crawl.ended;
     expect(stdout).toMatch(/^Paused: .*dragline resume/s);
+    expect(stdout).toContain(`--profile ${place.profile} --browser ${place.browser}`);
     expect(code).toBe(130);
     expect(await capturedPaths(place.path('part.zip'))).toEqual(['/0', '/1']);
   });
