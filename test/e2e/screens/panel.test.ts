@@ -166,6 +166,7 @@ describe('the side panel', () => {
     await expect.poll(() => focused(panel)).toBe('ZIP');
     await panel.keyboard.press('Enter');
     await sees(panel, '.zip');
+    await sees(panel, '.csv', '.run-card .banner');
     const pages = (await readZip(ext.downloaded(/\.zip$/))).get('pages.jsonl');
     expect(String(pages).match(/"outcome":"captured"/g)).toHaveLength(4);
     await press(panel, 'Export CSV');
@@ -225,6 +226,7 @@ describe('the side panel', () => {
           .join(),
       )
       .toContain(site.url());
+    await sees(panel, 'and uploaded it to right');
     await press(panel, 'Upload the files', 'checkbox');
     await enter(panel, 'Page limit', '100', 'spinbutton');
   });
