@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import { parseStartUrl } from '../../lib/crawl/identity';
 import { parseUploadTarget } from '../../lib/export/upload/target';
+import { parseTypedUrls } from '../../lib/import/url-list';
 import { InputError } from '../../lib/protocol/input-error';
 import { send } from '../../lib/protocol/transport';
 import { problemWith } from '../../lib/settings/parse';
@@ -23,7 +23,7 @@ export interface PlanForm {
   /** What is in the URL box and not yet in the list. */
   typedUrl: string;
   setTypedUrl(text: string): void;
-  /** Moves the typed URL into the list, and returns the list. */
+  /** Moves what was typed into the list, and returns the list. */
   takeTypedUrl(): string[];
   secrets: Secrets;
   changeSecrets(changes: Partial<Secrets>): void;
@@ -52,7 +52,7 @@ export function usePlanForm(initial: DraftPlan): PlanForm {
 
   function takeTypedUrl(): string[] {
     if (!typedUrl.trim()) return plan.urls;
-    const urls = [...new Set([...plan.urls, parseStartUrl(typedUrl)])];
+    const urls = [...new Set([...plan.urls, ...parseTypedUrls(typedUrl)])];
     setPlan({ ...plan, urls });
     setTypedUrl('');
     return urls;

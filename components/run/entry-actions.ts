@@ -5,6 +5,10 @@ import { confirm } from '../controls/confirm';
 
 const keysOf = (entries: Entry[]): string[] => entries.map((entry) => entry.key);
 
+export function approve({ runId, key }: Entry): Promise<void> {
+  return send('run.requeue', { runId, keys: [key] });
+}
+
 /** Visits them again. A form post is sent a second time only when the user says so. */
 export async function retry(runId: string, entries: Entry[]): Promise<void> {
   const posts = entries.filter((entry) => entry.post || entry.approved).length;

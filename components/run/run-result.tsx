@@ -7,8 +7,7 @@ import { ExportJobs } from '../export/export-jobs';
 import { ExportMenu } from '../export/export-menu';
 
 /** The ways to what a run has captured so far. */
-export function RunResult({ run }: { run: Run }): VNode | null {
-  if (run.status === 'cancelled') return null;
+export function RunResult({ run }: { run: Run }): VNode {
   return (
     <>
       <div class="run-controls">

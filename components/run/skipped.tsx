@@ -2,10 +2,10 @@ import { CircleCheck } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { explain, REASONS, type Reason } from '../../lib/crawl/reasons';
-import { send } from '../../lib/protocol/transport';
+import { APPROVABLE } from '../../lib/library/guarded';
 import { canMove } from '../../lib/run/status';
 import { SETTINGS } from '../../lib/settings/table';
-import type { Entry, Run } from '../../lib/store/records';
+import type { Run } from '../../lib/store/records';
 import { formatCount } from '../../lib/text/amounts';
 import { ErrorBanner } from '../controls/banner';
 import { Button } from '../controls/button';
@@ -15,12 +15,9 @@ import { VirtualList } from '../controls/virtual-list';
 import { formatUrl } from '../format';
 import { useAction } from '../use-action';
 import { useLive } from '../use-live';
-import { retry } from './entry-actions';
+import { approve, retry } from './entry-actions';
 import { entriesWithReason, LIVE_ROWS } from './queries';
 import { resume } from './resume';
-
-/** Held back by the guard. They come first, as they wait for a decision. */
-const APPROVABLE: Reason[] = ['command', 'post-form', 'sign-out', 'trap'];
 
 interface Group {
   reason: Reason;
@@ -28,6 +25,7 @@ interface Group {
 }
 
 async function groupsOf(runId: string): Promise<Group[]> {
+  // Those that wait for a decision come first.
   const reasons = [...new Set([...APPROVABLE, ...(Object.keys(REASONS) as Reason[])])];
   const counts = await Promise.all(
     reasons.map((reason) => entriesWithReason(runId, reason).count()),
@@ -43,8 +41,6 @@ function GroupEntries({ run, reason, count }: Group & { run: Run }): VNode {
   const rowId = useId();
   const isApprovable = APPROVABLE.includes(reason);
   const { setting } = explain(reason);
-  const requeue = (chosen: Entry[]) =>
-    send('run.requeue', { runId: run.id, keys: chosen.map(({ key }) => key) });
   const retryAll = async () => retry(run.id, await entriesWithReason(run.id, reason).toArray());
   return (
     <>
@@ -76,7 +72,7 @@ function GroupEntries({ run, reason, count }: Group & { run: Run }): VNode {
                 size="small"
                 title="Visit it after all, signed in as you"
                 aria-describedby={`${rowId}-${index}`}
-                onClick={({ detail: clicks }) => clicks < 2 && action.run(() => requeue([entry]))}
+                onClick={({ detail: clicks }) => clicks < 2 && action.run(() => approve(entry))}
               >
                 Approve
               </Button>

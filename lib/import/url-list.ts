@@ -1,7 +1,7 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { parseStartUrl } from '../crawl/identity';
 import { LIMITS } from '../crawl/limits';
-import type { Reason } from '../crawl/reasons';
+import { mayChangeData } from '../library/guarded';
 import { InputError } from '../protocol/input-error';
 import { oneLine } from '../text/one-line';
 import { isUrlHeading, type Row, readRows } from './rows';
@@ -16,7 +16,6 @@ export interface UrlList {
 
 const MAX_LIST_MIB = 64;
 const QUOTED_CHARACTERS = 120;
-const GUARDED: Reason[] = ['sign-out', 'command', 'post-form', 'blocked-write'];
 
 function readText(input: string | Uint8Array): string {
   if (input.length > MAX_LIST_MIB * 1024 * 1024) {
@@ -83,7 +82,7 @@ function urlsInRow({ cells }: Row, column: number, hasHeader: boolean): string[]
 /** In Dragline's own CSV. A start URL counts as approved, so these must not become one unasked. */
 function wasGuarded({ cells }: Row, header: Row | undefined): boolean {
   const cell = (heading: string) => cells[header?.cells.indexOf(heading) ?? -1];
-  return cell('Outcome') === 'skipped' && GUARDED.some((reason) => reason === cell('Reason'));
+  return cell('Outcome') === 'skipped' && mayChangeData(cell('Reason'));
 }
 
 function whyNoUrl({ cells }: Row): string {
@@ -97,6 +96,12 @@ function startUrl(text: string): string {
     throw new InputError('Its letters are not Unicode: save the list as "CSV UTF-8".');
   }
   return parseStartUrl(text);
+}
+
+/** One line of text is one URL, spaces and all, unless it holds several. Throws if any is unusable. */
+export function parseTypedUrls(text: string): string[] {
+  const found = urlsInText(text);
+  return (found.length > 1 ? found : [text]).map((url) => parseStartUrl(url));
 }
 
 /** Reads the URLs out of a CSV file, or out of a list that was typed or pasted. */

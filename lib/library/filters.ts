@@ -1,16 +1,15 @@
 import { isOutsideScope, type Reason } from '../crawl/reasons';
 import type { Entry } from '../store/records';
+import { APPROVABLE, mayChangeData } from './guarded';
 import { readableUrl } from './readable-url';
 
-const GUARDED: (Reason | undefined)[] = ['command', 'sign-out', 'post-form'];
 const UNREACHABLE: (Reason | undefined)[] = ['network-error', 'too-many-redirects'];
 
 /** These say that the visitor was turned away, not that the link leads nowhere. */
 const REFUSALS = [401, 403, 407, 429];
 
-/** The guard held it back, and the user may approve it. */
-export function awaitsApproval(entry: Entry): boolean {
-  return entry.outcome === 'skipped' && GUARDED.includes(entry.reason);
+export function awaitsApproval({ outcome, reason }: Entry): boolean {
+  return outcome === 'skipped' && !!reason && APPROVABLE.includes(reason);
 }
 
 function isBroken({ source, status = 0, reason, outcome }: Entry): boolean {
@@ -41,7 +40,7 @@ export const FILTERS = {
   },
   commands: {
     label: 'Skipped commands',
-    matches: (entry) => awaitsApproval(entry) || entry.reason === 'blocked-write',
+    matches: (entry) => entry.outcome === 'skipped' && mayChangeData(entry.reason),
     help: 'These look as if they change data or sign you out, so they were not sent. Approve sends one at once, as you.',
   },
   apis: {

@@ -1,19 +1,17 @@
 import type { VNode } from 'preact';
 import { awaitsApproval } from '../../../lib/library/filters';
 import { apiDefinitionFile } from '../../../lib/library/saved-file';
-import { send } from '../../../lib/protocol/transport';
 import type { Entry } from '../../../lib/store/records';
 import { Button } from '../../controls/button';
 import { db } from '../../database';
 import { formatUrl } from '../../format';
-import { retry } from '../../run/entry-actions';
+import { approve, retry } from '../../run/entry-actions';
 import { saveFile } from '../../save-file';
 import type { Action } from '../../use-action';
 
 function offerFor(entry: Entry): [label: string, work: () => Promise<void>] | undefined {
-  const { runId, key } = entry;
-  if (awaitsApproval(entry)) return ['Approve', () => send('run.requeue', { runId, keys: [key] })];
-  if (entry.outcome === 'failed') return ['Retry', () => retry(runId, [entry])];
+  if (awaitsApproval(entry)) return ['Approve', () => approve(entry)];
+  if (entry.outcome === 'failed') return ['Retry', () => retry(entry.runId, [entry])];
   if (entry.api && entry.outcome === 'captured') {
     return ['Save', async () => saveFile(...(await apiDefinitionFile(db, entry)))];
   }

@@ -2,10 +2,20 @@ import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import { parseStartUrl } from '../../../lib/crawl/identity';
-import { parseUrlList } from '../../../lib/import/url-list';
+import { parseTypedUrls, parseUrlList } from '../../../lib/import/url-list';
 
 const A = 'https://a.example.com/one';
 const B = 'https://b.example.com/two';
+
+test.each([
+  [`${A} ${B}`, [A, B]],
+  [`${A}, ${B}`, [A, B]],
+  [`${A},${B}`, [A, B]],
+  [`${A}?q=two words`, [`${A}?q=two%20words`]],
+  [`${A}?next=${B}`, [`${A}?next=${B}`]],
+])('the typed line %s gives each of its URLs', (line, urls) => {
+  expect(parseTypedUrls(line)).toEqual(urls);
+});
 
 describe('a list gives its URLs and no problems', () => {
   test.each([

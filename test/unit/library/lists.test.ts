@@ -2,7 +2,7 @@ import 'fake-indexeddb/auto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { allEntries } from '../../../lib/library/entries';
-import { filterEntries } from '../../../lib/library/filters';
+import { awaitsApproval, filterEntries } from '../../../lib/library/filters';
 import { readableUrl } from '../../../lib/library/readable-url';
 import { buildSiteTree, entriesUnder, visibleNodes } from '../../../lib/library/site-tree';
 import { textChanges } from '../../../lib/library/text-changes';
@@ -51,6 +51,15 @@ test('a broken link leads nowhere; a refusal or a slow page is not one', () => {
     failed('/typed', { reason: 'http-error', status: 404, source: 'start' }),
   ];
   expect(filterEntries(entries, 'broken', '').map(({ key }) => key)).toEqual(['/gone', '/down']);
+});
+
+test('a trap can be approved but is no command, and a blocked write is the reverse', () => {
+  const entries = ['command', 'trap', 'blocked-write', 'excluded'].map((reason) =>
+    entryAt(`/${reason}`, { outcome: 'skipped', reason }),
+  );
+  const reasons = (some) => some.map(({ reason }) => reason);
+  expect(reasons(entries.filter(awaitsApproval))).toEqual(['command', 'trap']);
+  expect(reasons(filterEntries(entries, 'commands', ''))).toEqual(['command', 'blocked-write']);
 });
 
 test('URLs are filtered and shown as they read, without invisible characters', () => {
