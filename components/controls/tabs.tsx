@@ -1,11 +1,10 @@
 import type { ComponentChildren, TargetedKeyboardEvent, VNode } from 'preact';
 import { useId } from 'preact/hooks';
-import { formatCount } from '../../lib/text/amounts';
 import { moveFocusByArrow } from './arrow-keys';
 
 interface TabsProps<Id extends string> {
   label: string;
-  tabs: { id: Id; label: string; count?: number }[];
+  tabs: { id: Id; label: string }[];
   selected: Id;
   onSelect(id: Id): void;
   /** The selected tab's content. */
@@ -32,7 +31,6 @@ export function Tabs<Id extends string>(props: TabsProps<Id>): VNode {
             onClick={() => onSelect(tab.id)}
           >
             {tab.label}
-            {!!tab.count && <span class="muted small"> {formatCount(tab.count)}</span>}
           </button>
         ))}
       </div>
