@@ -187,7 +187,7 @@ export const SETTINGS = {
     ...integer(500, 1, 100_000),
     group: 'Versions',
     label: 'Most versions of a URL',
-    help: 'Versions of one URL.',
+    help: 'Once a URL has this many, its further changes are not kept.',
   },
   minDifference: {
     ...percentOrAuto(),
