@@ -10,6 +10,16 @@ const cfbInBrowsers = {
     id.endsWith('/cfb/cfb.js') ? code.replace("typeof require !== 'undefined' && ", '') : undefined,
 };
 
+/** libdeflate asks where its module is, which a bundled script cannot say. It loads nothing there. */
+const libdeflateInScripts = {
+  name: 'libdeflate-in-scripts',
+  enforce: 'pre' as const,
+  transform: (code: string, id: string) =>
+    id.endsWith('/libdeflate.wasm.mjs')
+      ? code.replaceAll('import.meta.url', 'location.href')
+      : undefined,
+};
+
 const CHROMIUM = {
   key: MANIFEST_KEY,
   minimum_chrome_version: '144',
@@ -37,7 +47,7 @@ export default defineConfig({
     // package.json names Chromium's back end, for every tool but this build.
     resolve:
       browser === 'firefox' ? { alias: { '#platform': resolve('lib/browser/firefox') } } : {},
-    plugins: [cfbInBrowsers],
+    plugins: [cfbInBrowsers, libdeflateInScripts],
     define: { __BUILD_STAMP__: JSON.stringify(sourceStamp()) },
   }),
   manifest: ({ browser }) => ({

@@ -1,5 +1,6 @@
 import type { OpenConnection } from './connection';
 import type { Downloads } from './downloads';
+import type { StartWorkers } from './export-workers';
 import type { RecordingBrowser } from './recording';
 import type { CrawlTab, CrawlTabOptions } from './tab';
 
@@ -16,6 +17,7 @@ export interface BackgroundPlatform {
   /** Undoes what the connection of a killed run left in force. */
   restoreConnection(): Promise<void>;
   downloads: Downloads;
+  startWorkers: StartWorkers;
 }
 
 /** For content scripts and the extension's own pages. */

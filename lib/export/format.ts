@@ -1,3 +1,4 @@
+import type { StartWorkers } from '../browser/export-workers';
 import type { Bytes } from '../capture/exchange';
 import type { Settings } from '../settings/table';
 import type { Database } from '../store/database';
@@ -26,6 +27,7 @@ export interface ExportContext {
   /** Entries pass through this, as those of a run under way may still hold a secret. */
   redacted: RowFilter;
   signal: AbortSignal;
+  startWorkers: StartWorkers;
   progress(done: number, total: number): void;
   /** Reports a record that could not be read. The export goes on without it. */
   problem(text: string): void;

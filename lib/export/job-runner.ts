@@ -1,4 +1,5 @@
 import type { Downloads } from '../browser/downloads';
+import type { StartWorkers } from '../browser/export-workers';
 import { InputError } from '../protocol/input-error';
 import type { ExportRequest } from '../protocol/messages';
 import type { Database } from '../store/database';
@@ -18,6 +19,7 @@ export interface JobTools {
   db: Database;
   shelf: Shelf;
   downloads: Downloads;
+  startWorkers: StartWorkers;
   writers: Partial<Record<ExportFormat, FormatWriter>>;
   removeLateSecrets(runId: string): Promise<RowFilter>;
   upload(
@@ -126,7 +128,7 @@ export class JobRunner {
   }
 
   async #carryOut(job: ExportJob, signal: AbortSignal): Promise<void> {
-    const { db, shelf, writers, downloads } = this.tools;
+    const { db, shelf, writers, downloads, startWorkers } = this.tools;
     const record = (changes: Partial<ExportJob>) => {
       Object.assign(job, changes);
       return db.exportJobs.update(job.id, changes);
@@ -136,7 +138,7 @@ export class JobRunner {
         await shelf.remove(job.id);
         const write = writers[job.format] as FormatWriter;
         const redacted = await this.tools.removeLateSecrets(job.runId);
-        await record(await writeJob(job, { db, shelf, write, redacted }, signal));
+        await record(await writeJob(job, { db, shelf, write, redacted, startWorkers }, signal));
       }
       for (const file of job.delivery === 'download' ? job.files : []) {
         if (file.saved) continue;

@@ -22,6 +22,7 @@ function jobsOf(db: Database, keeperOf?: KeeperOf): JobRunner {
     db,
     shelf: privateShelf,
     downloads: platform.downloads,
+    startWorkers: platform.startWorkers,
     writers: WRITERS,
     removeLateSecrets: (runId) =>
       removeLateSecrets(db, runId, { keeper: keeperOf?.(runId), vault: secretVault(runId) }),

@@ -1,6 +1,6 @@
+import { storedBody } from '../store/bodies';
 import type { Body, Hash } from '../store/records';
 import type { ExportContext } from './format';
-import { storedBody } from './stored-rows';
 
 const ITEMS_IN_A_BATCH = 64;
 const BYTES_IN_A_BATCH = 2 * 1024 * 1024;
@@ -29,12 +29,13 @@ async function* batchesOf<Item extends WithBody>(items: Iterable<Item> | AsyncIt
 /**
  * Does `work` on each item, which can ask for the item's body, and yields the outcomes in order.
  * One item's failure is an outcome, not the end. Bodies are read in batches, as a transaction for
- * each would cost more than the rest of its export, and one batch ahead of what is yielded.
+ * each would cost more than the rest of its export, and ahead of what is yielded.
  */
 export async function* readAhead<Item extends WithBody, Result>(
   { db, signal }: Pick<ExportContext, 'db' | 'signal'>,
   items: Iterable<Item> | AsyncIterable<Item>,
   work: (item: Item, body: () => Promise<Body>) => Promise<Result>,
+  batchesAhead = 1,
 ): AsyncGenerator<Settled<Item, Result>> {
   async function settle(batch: Item[]): Promise<Settled<Item, Result>[]> {
     // One damaged row fails the whole read. Each is then read alone, to say which.
@@ -49,12 +50,10 @@ export async function* readAhead<Item extends WithBody, Result>(
     );
   }
 
-  let earlier: Promise<Settled<Item, Result>[]> = Promise.resolve([]);
+  const begun: Promise<Settled<Item, Result>[]>[] = [];
   for await (const batch of batchesOf(items)) {
     signal.throwIfAborted();
-    const outcomes = earlier;
-    earlier = settle(batch);
-    yield* await outcomes;
+    if (begun.push(settle(batch)) > batchesAhead) yield* (await begun.shift()) ?? [];
   }
-  yield* await earlier;
+  for (const outcomes of begun) yield* await outcomes;
 }

@@ -1,6 +1,6 @@
 import { Dexie } from 'dexie';
 import type { Database } from '../store/database';
-import type { Body, Entry, Hash, StoredResponse } from '../store/records';
+import type { Entry, StoredResponse } from '../store/records';
 import type { ExportContext } from './format';
 
 const ROWS_AT_ONCE = 500;
@@ -51,13 +51,6 @@ export function rowsOf(context: ExportContext): StoredRows {
     entries: () => entriesOf(context),
     listsUncaptured: isWholeRun,
   };
-}
-
-/** A body as it is stored, still compressed. */
-export async function storedBody(db: Database, hash: Hash): Promise<Body> {
-  const body = await db.bodies.get(hash);
-  if (!body) throw new Error(`The stored body ${hash} is missing.`);
-  return body;
 }
 
 export function unreadable(what: string, error: Error): string {

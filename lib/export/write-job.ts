@@ -2,7 +2,7 @@ import type { Database } from '../store/database';
 import type { Capture, ExportJob, Run } from '../store/records';
 import { asLocal } from '../text/local-time';
 import { safeName } from './files/safe-name';
-import type { FormatWriter, RowFilter } from './format';
+import type { ExportContext, FormatWriter } from './format';
 import type { Shelf, ShelfFile } from './held-files';
 
 const PROGRESS_EVERY_MS = 250;
@@ -31,7 +31,11 @@ export async function writeJob(
     shelf,
     write,
     redacted,
-  }: { db: Database; shelf: Shelf; write: FormatWriter; redacted: RowFilter },
+    startWorkers,
+  }: Pick<ExportContext, 'db' | 'redacted' | 'startWorkers'> & {
+    shelf: Shelf;
+    write: FormatWriter;
+  },
   signal: AbortSignal,
 ): Promise<Partial<ExportJob>> {
   const [stored, captures] = await db.transaction('r', db.runs, db.captures, () =>
@@ -54,6 +58,7 @@ export async function writeJob(
       captures,
       redacted,
       signal,
+      startWorkers,
       layout: job.layout ?? run.settings.layout,
       isWholeRun: !job.captureIds,
       baseName,

@@ -64,10 +64,15 @@ export async function unpackBody({
   return compressed ? gunzip(data) : data;
 }
 
-export async function readBody(db: Database, hash: Hash): Promise<Bytes> {
+/** A body as it is stored, still compressed. */
+export async function storedBody(db: Database, hash: Hash): Promise<Body> {
   const body = await db.bodies.get(hash);
   if (!body) throw new Error(`The stored body ${hash} is missing.`);
-  return unpackBody(body);
+  return body;
+}
+
+export async function readBody(db: Database, hash: Hash): Promise<Bytes> {
+  return unpackBody(await storedBody(db, hash));
 }
 
 export function parseSnapshot(bytes: Bytes): Snapshot {

@@ -100,6 +100,27 @@ describe('an application that reads by POST', () => {
   });
 });
 
+describe('a run whose pages are large enough to be written on several cores', () => {
+  it('holds the text and snapshot of each page, and their common frame once', async () => {
+    const filler = `<p hidden>${'Ballast. '.repeat(170_000)}</p>`;
+    const paths = ['/a', '/b', '/c'];
+    const html = (path) => `<h1>Page ${path}</h1><iframe srcdoc="<p>Framed"></iframe>${filler}`;
+    const site = await serve(Object.fromEntries(paths.map((path) => [path, html(path)])));
+    const { run, captures } = await extension.crawl(paths.map((path) => site.url(path)));
+    await site.close();
+    const { pages, open, path } = await replayed(run.id);
+
+    expect(pages.map(({ text }) => text).sort()).toEqual(paths.map((it) => `Page ${it}\nFramed`));
+    for (const { id, url } of captures) {
+      const frame = await open({ url: `urn:dragline:snapshot:${id}:${url}` });
+      expect(await frame.$eval('h1', (it) => it.textContent)).toBe(`Page ${new URL(url).pathname}`);
+      expect(await textOf(frame.childFrames()[0])).toBe('Framed');
+    }
+    const index = gunzipSync((await readZip(path)).get('indexes/index.cdx.gz')).toString();
+    expect(index.match(/^invalid,dragline,snapshots/gm)).toHaveLength(1);
+  });
+});
+
 describe.skipIf(lacks('dokuwiki'))('a wiki that the user is signed in to', () => {
   it('replays pages that need the sign-in, and holds no credential', async () => {
     const wiki = await startDokuWiki();

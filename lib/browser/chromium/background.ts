@@ -1,7 +1,7 @@
 import type { BackgroundPlatform } from '../platform';
 import { openConnection, restoreConnection } from './connection';
 import { borrowTab, openCrawlTab } from './crawl-tab';
-import { offscreenDownloads } from './offscreen-downloads';
+import { offscreenDownloads, startOffscreenWorkers } from './offscreen';
 import { adoptTab } from './recorded-tab';
 
 export const platform: BackgroundPlatform = {
@@ -11,4 +11,5 @@ export const platform: BackgroundPlatform = {
   openConnection,
   restoreConnection,
   downloads: offscreenDownloads,
+  startWorkers: startOffscreenWorkers,
 };

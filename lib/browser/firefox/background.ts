@@ -1,5 +1,6 @@
 import { heldFileUrl } from '../../export/held-files';
 import { downloadUrl } from '../download-url';
+import { startExportWorker } from '../export-workers';
 import type { BackgroundPlatform } from '../platform';
 import { openConnection } from './connection';
 import { borrowTab, openCrawlTab } from './crawl-tab';
@@ -12,6 +13,12 @@ export const platform: BackgroundPlatform = {
   openConnection,
   // A connection is only listeners here, and those end with the background.
   restoreConnection: async () => {},
+  async startWorkers(ports) {
+    const workers = ports.map(startExportWorker);
+    return () => {
+      for (const worker of workers) worker.terminate();
+    };
+  },
   downloads: {
     async save(file, path, signal) {
       const url = await heldFileUrl(file);

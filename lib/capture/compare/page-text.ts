@@ -2,10 +2,6 @@ import { decodeHTML } from 'entities/decode';
 import type { DocumentSnapshot, Snapshot } from '../../page/snapshot/format';
 import { attributesOf, scanTags } from './scan-tags';
 
-const INLINE = new Set(
-  `a abbr b bdi bdo big cite code data del dfn em font i ins kbd label mark q s samp slot small span
-  strike strong sub sup time tt u var wbr`.split(/\s+/),
-);
 export const NEVER_SHOWN = new Set(['script', 'style', 'noscript', 'noframes', 'iframe', 'title']);
 
 export function rawMarkup({ markup, references }: DocumentSnapshot): string {
@@ -21,23 +17,32 @@ export function isConcealed(name: string, attributes: Record<string, string | un
   return attributes.style !== undefined && /(^|;)\s*display:\s*none/i.test(attributes.style);
 }
 
-/** Only a start tag with one of these in it can be concealed by its attributes, or hold text. */
-const WORTH_READING = /^<(?:input|template|dialog)|[\s"'/]hidden|display:/i;
+/** Only a start tag with one of these in it can be concealed, or hold text. */
+const WORTH_READING = new RegExp(
+  `<(?:input|template|dialog|${[...NEVER_SHOWN].join('|')})|(?<!-)hidden|display:`,
+  'gi',
+);
 /** Stands between blocks until white space, which has line feeds of its own, is collapsed. */
 const BREAK = '\0';
-const GAP = /[\s\0]{2,}|[^\S ]|\0/g;
 
 function documentText(document: DocumentSnapshot): string {
+  const html = rawMarkup(document);
   let text = '';
   let concealedDepth = 0;
-  scanTags(rawMarkup(document), {
-    open(name, tag) {
+  // One search through the page costs far less than one in each tag.
+  let worthReadingAt = -1;
+  scanTags(html, {
+    open({ name, isInline }, start, end) {
       if (concealedDepth > 0) return void concealedDepth++;
-      const attributes = WORTH_READING.test(tag) ? attributesOf(tag) : undefined;
-      if (attributes ? name !== 'body' && isConcealed(name, attributes) : NEVER_SHOWN.has(name)) {
+      if (worthReadingAt < start) {
+        WORTH_READING.lastIndex = start;
+        worthReadingAt = WORTH_READING.exec(html)?.index ?? html.length;
+      }
+      const attributes = worthReadingAt < end ? attributesOf(html.slice(start, end)) : undefined;
+      if (attributes && name !== 'body' && isConcealed(name, attributes)) {
         return void concealedDepth++;
       }
-      if (!INLINE.has(name)) text += BREAK;
+      if (!isInline) text += BREAK;
       if (name === 'input' && !/^(checkbox|radio|password)$/i.test(attributes?.type ?? '')) {
         text += attributes?.value ?? '';
       }
@@ -45,9 +50,9 @@ function documentText(document: DocumentSnapshot): string {
     text(written) {
       if (concealedDepth === 0) text += written.includes('&') ? decodeHTML(written) : written;
     },
-    close(name) {
+    close({ isInline }) {
       if (concealedDepth > 0) concealedDepth--;
-      else if (!INLINE.has(name)) text += BREAK;
+      else if (!isInline) text += BREAK;
     },
   });
   return text;
@@ -56,5 +61,8 @@ function documentText(document: DocumentSnapshot): string {
 /** The words that a page and its frames show, with a line for each block. */
 export function pageText(snapshot: Snapshot): string {
   const text = snapshot.documents.map(documentText).join(BREAK);
-  return text.replace(GAP, (gap) => (gap.includes(BREAK) ? '\n' : ' ')).trim();
+  return text
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .replace(/ ?\0[ \0]*/g, '\n')
+    .trim();
 }

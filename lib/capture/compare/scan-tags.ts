@@ -3,6 +3,10 @@ import { Parser } from 'htmlparser2';
 const namesOf = (names: string) => new Set(names.split(/\s+/));
 
 const VOID = namesOf('area base br col embed frame hr img input link meta param source track wbr');
+const INLINE = namesOf(
+  `a abbr b bdi bdo big cite code data del dfn em font i ins kbd label mark q s samp slot small span
+  strike strong sub sup time tt u var wbr`,
+);
 const RAW_TEXT_ENDS = new Map(
   ['script', 'style', 'title', 'textarea', 'xmp', 'iframe', 'noembed', 'noframes'].map((name) => [
     name,
@@ -31,45 +35,102 @@ const ENDED_BY = new Map(
 );
 /** A tag, a comment or a declaration. Each may be cut short, so no match is ever taken back. */
 const MARKUP =
-  /<(?:\/?([a-z][^\s/>]*)[^>=]*(?:=\s*(?:"[^"]*"?|'[^']*'?|[^\s>]*)[^>=]*)*>?|!--(?:-?>|.*?(?:--!?>|$))|[!?/][^>]*>?)/gis;
+  /<(?:\/?[a-z][^\s/>]*[^>=]*(?:=\s*(?:"[^"]*"?|'[^']*'?|[^\s>]*)[^>=]*)*>?|!--(?:-?>|.*?(?:--!?>|$))|[!?/][^>]*>?)/isy;
+const NAME = /[a-z][^\s/>]*/iy;
+const [SPACE, SLASH, CLOSE] = [32, 47, 62];
+
+/** What holds for every element of one name. */
+export interface TagKind {
+  name: string;
+  isVoid: boolean;
+  isInline: boolean;
+  rawTextEnd?: RegExp;
+  endedBy?: Set<string>;
+}
 
 export interface TagListener {
-  /** `tag` is the start tag as it was written. */
-  open(name: string, tag: string): void;
+  /** `start` and `end` are those of the start tag. */
+  open(kind: TagKind, start: number, end: number): void;
   /** With its character references still in it. */
   text(text: string): void;
   /** Comes once for each `open`, unless the markup ends first. */
-  close(name: string): void;
+  close(kind: TagKind): void;
+}
+
+/** Reads the names in one document. */
+class TagKinds {
+  readonly #byName = new Map<string, TagKind>();
+  /** The latest name that began with each letter. It is mostly the next too, and needs no string. */
+  readonly #latest: (TagKind | undefined)[] = new Array(128);
+
+  constructor(private readonly html: string) {}
+
+  at(start: number): TagKind | undefined {
+    const { html } = this;
+    const letter = html.charCodeAt(start);
+    const latest = this.#latest[letter & 127];
+    if (latest && html.startsWith(latest.name, start)) {
+      const after = html.charCodeAt(start + latest.name.length);
+      if (after === SPACE || after === CLOSE) return latest;
+    }
+    NAME.lastIndex = start;
+    if (!NAME.test(html)) return undefined;
+    const name = html.slice(start, NAME.lastIndex).toLowerCase();
+    const kind = this.#byName.get(name) ?? this.#add(name);
+    this.#latest[letter] = kind;
+    return kind;
+  }
+
+  #add(name: string): TagKind {
+    const kind = {
+      name,
+      isVoid: VOID.has(name),
+      isInline: INLINE.has(name),
+      rawTextEnd: RAW_TEXT_ENDS.get(name),
+      endedBy: ENDED_BY.get(name),
+    };
+    this.#byName.set(name, kind);
+    return kind;
+  }
 }
 
 /** Walks markup several times as fast as a parser, by not looking into attributes and text. */
 export function scanTags(html: string, listener: TagListener): void {
-  const markup = new RegExp(MARKUP);
-  const open: string[] = [];
+  const kinds = new TagKinds(html);
+  const open: TagKind[] = [];
   const closeFrom = (depth: number) => {
-    while (open.length > depth) listener.close(open.pop() as string);
+    while (open.length > depth) listener.close(open.pop() as TagKind);
   };
+  const isForeign = () => open.some(({ name }) => name === 'svg' || name === 'math');
   let at = 0;
-  for (let match = markup.exec(html); match; match = markup.exec(html)) {
-    if (match.index > at) listener.text(html.slice(at, match.index));
-    at = markup.lastIndex;
-    const tag = match[0];
-    const name = match[1]?.toLowerCase();
-    if (!name) continue;
-    if (tag[1] === '/') {
-      const depth = open.lastIndexOf(name);
+  for (let start = html.indexOf('<'), next = 0; start >= 0; start = html.indexOf('<', next)) {
+    const isEnd = html.charCodeAt(start + 1) === SLASH;
+    const nameAt = start + (isEnd ? 2 : 1);
+    const kind = kinds.at(nameAt);
+    if (kind && html.charCodeAt(nameAt + kind.name.length) === CLOSE) {
+      next = nameAt + kind.name.length + 1;
+    } else {
+      MARKUP.lastIndex = start;
+      next = start + 1;
+      if (!MARKUP.test(html)) continue;
+      next = MARKUP.lastIndex;
+    }
+    if (start > at) listener.text(html.slice(at, start));
+    at = next;
+    if (!kind) continue;
+    if (isEnd) {
+      const depth = open.at(-1) === kind ? open.length - 1 : open.lastIndexOf(kind);
       if (depth >= 0) closeFrom(depth);
       continue;
     }
-    while (ENDED_BY.get(open[open.length - 1] ?? '')?.has(name)) closeFrom(open.length - 1);
-    open.push(name);
-    listener.open(name, tag);
-    const rawTextEnd = RAW_TEXT_ENDS.get(name);
-    if (VOID.has(name) || (tag.endsWith('/>') && (open.includes('svg') || open.includes('math')))) {
+    while (open.at(-1)?.endedBy?.has(kind.name)) closeFrom(open.length - 1);
+    open.push(kind);
+    listener.open(kind, start, at);
+    if (kind.isVoid || (html.startsWith('/>', at - 2) && isForeign())) {
       closeFrom(open.length - 1);
-    } else if (rawTextEnd) {
-      rawTextEnd.lastIndex = at;
-      markup.lastIndex = rawTextEnd.exec(html)?.index ?? html.length;
+    } else if (kind.rawTextEnd) {
+      kind.rawTextEnd.lastIndex = at;
+      next = kind.rawTextEnd.exec(html)?.index ?? html.length;
     }
   }
   if (at < html.length) listener.text(html.slice(at));

@@ -1,5 +1,6 @@
 import { headerValue } from '../../capture/exchange';
 import { isOutsideScope } from '../../crawl/reasons';
+import { storedBody } from '../../store/bodies';
 import type { Body, Capture, Entry, Hash } from '../../store/records';
 import { ByteList } from '../byte-list';
 import { ContentsPage } from '../contents/contents-page';
@@ -8,7 +9,7 @@ import { GzipLines } from '../gzip-lines';
 import { lineOfCapture, lineOfEntry, type PageLine } from '../page-lines';
 import { readAhead } from '../read-ahead';
 import { describeRun, logOf } from '../run-description';
-import { rowsOf, type StoredRows, storedBody, unreadable } from '../stored-rows';
+import { rowsOf, type StoredRows, unreadable } from '../stored-rows';
 import { activeFiles } from './active-files';
 import { PagePaths } from './page-paths';
 import { Paths } from './paths';

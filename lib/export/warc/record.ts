@@ -1,6 +1,7 @@
+import { gzip } from 'libdeflate';
 import { WARCRecord, type WARCRecordOpts } from 'warcio';
 import type { Bytes } from '../../capture/exchange';
-import { gzip, sha256 } from '../../store/bodies';
+import { sha256 } from '../../store/bodies';
 import type { Hash, Run } from '../../store/records';
 import { oneLine } from '../../text/one-line';
 import { free, sha256OfCopy } from '../free';
@@ -36,6 +37,8 @@ export interface Payload {
 }
 
 const SMALLEST_WORTH_COMPRESSING = 2048;
+/** CompressionStream has no levels. This one is twice as fast, and its result a seventh larger. */
+const FASTEST = 1;
 const encoder = new TextEncoder();
 const BLANK_LINE = encoder.encode('\r\n\r\n');
 
@@ -78,10 +81,11 @@ export async function serializeRecord(
     bytes.set(digest, head.length - BLANK_LINE.length - digest.length);
   }
   const pays = payload.compresses && bytes.length >= SMALLEST_WORTH_COMPRESSING;
-  if (pays) return gzip(bytes);
-  const member = await (payload.gzipped
-    ? gzipAround(bytes, head.length + http.length, payload.gzipped)
-    : gzipStored(bytes));
+  let member: Bytes;
+  if (pays) member = gzip(bytes, FASTEST) as Bytes;
+  else if (payload.gzipped)
+    member = await gzipAround(bytes, head.length + http.length, payload.gzipped);
+  else member = await gzipStored(bytes);
   free(bytes);
   return member;
 }

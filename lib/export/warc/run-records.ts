@@ -1,9 +1,10 @@
-import type { Hash, StoredResponse } from '../../store/records';
+import type { Body, Capture, Hash, StoredResponse } from '../../store/records';
 import type { ExportContext } from '../format';
 import { readAhead } from '../read-ahead';
 import { responsesOf, unreadable } from '../stored-rows';
 import { responsesOfChosen } from './chosen-responses';
 import { exchangeRecords, type Original } from './exchange-records';
+import { openPageRenderer } from './page-workers';
 import type { Member } from './record';
 import { type ArchivedPage, SnapshotRecords } from './snapshot-records';
 
@@ -19,9 +20,25 @@ const isWorthARecord = ({ url, gap, body }: StoredResponse) =>
 const mayShare = ({ method, status, gap, size }: StoredResponse) =>
   method === 'GET' && status === 200 && !gap && size >= SMALLEST_REVISITED;
 
+/** Each capture follows its own responses, so that both kinds of record are made side by side. */
+async function* inOrderOfCapture(
+  { db, run, captures }: ExportContext,
+  chosen?: Set<number>,
+): AsyncGenerator<StoredResponse | Capture> {
+  let next = 0;
+  for await (const response of responsesOf(db, run.id)) {
+    if (!isWorthARecord(response) || chosen?.has(response.id) === false) continue;
+    for (let due = captures[next]; due && due.id < response.captureId; due = captures[++next]) {
+      yield due;
+    }
+    yield response;
+  }
+  yield* captures.slice(next);
+}
+
 /**
- * All the records of an export, in groups that belong in one file: the real responses, and then
- * the snapshots and screenshots.
+ * All the records of an export, in groups that belong in one file: the real responses, and the
+ * snapshots and screenshots.
  */
 export async function* runRecords(
   context: ExportContext,
@@ -31,43 +48,48 @@ export async function* runRecords(
   const chosen = context.isWholeRun ? undefined : await responsesOfChosen(context);
   const total =
     captures.length + (chosen?.size ?? (await db.responses.where({ runId: run.id }).count()));
-  const snapshots = new SnapshotRecords(context);
+  const renderer = openPageRenderer(context);
+  const snapshots = new SnapshotRecords(context, renderer, !!onPage);
   const originals = new Map<Hash | undefined, Original>();
+  let noted: Promise<unknown> = Promise.resolve();
   let done = 0;
 
-  async function* responses() {
-    for await (const response of responsesOf(db, run.id)) {
-      if (isWorthARecord(response) && (!chosen || chosen.has(response.id))) yield response;
-    }
+  /** Only once its record is made, so that nothing can refer to one that failed. */
+  function note(response: StoredResponse): void {
+    snapshots.noteResponse(response);
+    if (!mayShare(response) || originals.has(response.body)) return;
+    if (originals.size >= MOST_ORIGINALS_REMEMBERED) originals.clear();
+    originals.set(response.body, { url: response.url, time: response.startedAt });
   }
-  const exchanges = readAhead(context, responses(), (response, body) =>
-    exchangeRecords(response, body, mayShare(response) ? originals.get(response.body) : undefined),
-  );
-  for await (const outcome of exchanges) {
-    const response = outcome.item;
-    if ('error' in outcome) {
-      context.problem(unreadable(response.url, outcome.error));
-    } else {
-      yield outcome.result;
-      snapshots.noteResponse(response);
-      // Only once it is written, so that no revisit can refer to a record that failed.
-      if (mayShare(response) && !originals.has(response.body)) {
-        if (originals.size >= MOST_ORIGINALS_REMEMBERED) originals.clear();
-        originals.set(response.body, { url: response.url, time: response.startedAt });
-      }
-    }
-    context.progress(++done, total);
-  }
-  originals.clear();
 
-  const pages = readAhead(context, captures, async (it, body) => snapshots.of(it, await body()));
-  for await (const outcome of pages) {
-    if ('error' in outcome) {
-      context.problem(unreadable(outcome.item.url, outcome.error));
-    } else {
-      onPage?.(outcome.result.page);
-      yield outcome.result.members;
+  async function recordsOf(
+    row: StoredResponse | Capture,
+    body: () => Promise<Body>,
+  ): Promise<{ members: Member[]; page?: ArchivedPage }> {
+    if (!('captureId' in row)) return noted.then(async () => snapshots.of(row, await body()));
+    const made = exchangeRecords(row, body, mayShare(row) ? originals.get(row.body) : undefined);
+    noted = noted
+      .then(() => made)
+      .then(
+        () => note(row),
+        () => {},
+      );
+    return { members: await made };
+  }
+
+  try {
+    const rows = inOrderOfCapture(context, chosen);
+    for await (const outcome of readAhead(context, rows, recordsOf, renderer.batchesAhead)) {
+      if ('error' in outcome) {
+        context.problem(unreadable(outcome.item.url, outcome.error));
+      } else {
+        const { page, members } = outcome.result;
+        if (page) onPage?.(page);
+        yield members;
+      }
+      context.progress(++done, total);
     }
-    context.progress(++done, total);
+  } finally {
+    await renderer.close();
   }
 }

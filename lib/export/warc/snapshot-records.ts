@@ -1,25 +1,18 @@
 import type { Bytes } from '../../capture/exchange';
-import type { Snapshot } from '../../page/snapshot/format';
-import { parseSnapshot, readBody, unpackBody } from '../../store/bodies';
+import { readBody, unpackBody } from '../../store/bodies';
 import type { Body, Capture, StoredResponse } from '../../store/records';
-import { extensionOf } from '../files/url-paths';
 import type { ExportContext } from '../format';
-import { responsesSeenBy } from '../offline/seen-responses';
 import { splitFragment } from '../offline/targets';
-import { renderSnapshot } from '../snapshot-parts';
 import { unreadable } from '../stored-rows';
+import type { PageRenderer } from './page-workers';
 import { type Member, payloadOf, resourceRecord } from './record';
-
-/** Replay rewrites only http(s) URLs, so frames and assets get a host that cannot exist. */
-const PARTS_ORIGIN = 'https://snapshots.dragline.invalid/';
-const HTML = 'text/html; charset=utf-8';
 
 /** A capture, and the URL and time at which replay shows it. */
 export interface ArchivedPage {
   capture: Capture;
   url: string;
   time: number;
-  snapshot?: Snapshot;
+  text?: string;
 }
 
 /** Writes what the browser showed as `resource` records, beside what the server sent. */
@@ -31,11 +24,15 @@ export class SnapshotRecords {
   readonly #parts = new Set<string>();
   readonly #pageUrls: Set<string>;
 
-  constructor(private readonly context: ExportContext) {
+  constructor(
+    private readonly context: ExportContext,
+    private readonly renderer: PageRenderer,
+    private readonly wantsText: boolean,
+  ) {
     this.#pageUrls = new Set(context.captures.map(({ url }) => splitFragment(url)[0]));
   }
 
-  /** Must be told each response that the export holds, before the first call of `of`. */
+  /** Must be told the responses that the export holds, up to a capture's own, before `of` gets it. */
   noteResponse({ url, method, status, kind, gap, startedAt, captureId }: StoredResponse): void {
     if (!this.#pageUrls.has(url) || gap || (status >= 300 && status < 400)) return;
     if (method === 'GET' && !this.#served.has(url)) this.#served.set(url, { startedAt, captureId });
@@ -68,30 +65,24 @@ export class SnapshotRecords {
       return { page: { capture, ...shown }, members };
     }
 
-    const snapshot = parseSnapshot(await unpackBody(body));
-    // Its response says all that such a snapshot would.
-    if (snapshot.asServed && served?.captureId === id) {
-      return { page: { capture, ...shown, snapshot }, members };
-    }
-    const seen = responsesSeenBy(db, capture);
-    // An unreadable body was reported when its own record was due.
-    const read = (url: string) => seen(url).catch(() => undefined);
-    const html = await renderSnapshot(snapshot, 'offline', {
-      resolvers: (_isTop, partOf) => [(target) => partOf(target) ?? target.url, read],
-      place: async ({ bytes, mimeType: type, hash }) => {
-        const partUrl = PARTS_ORIGIN + hash + extensionOf(type);
-        const isNew = !this.#parts.has(partUrl);
-        this.#parts.add(partUrl);
-        if (isNew) await add(partUrl, type === 'text/html' ? HTML : type, bytes);
-        return partUrl;
-      },
-    });
-    await add(urn, HTML, html);
     // A route that only scripts ever showed has no response, and links to it would lead nowhere.
-    if (version === 1 && address === url && !this.#served.has(url) && !this.#posted.has(id)) {
-      await add(url, HTML, html);
-      return { page: { capture, url, time, snapshot }, members };
+    const isRoute =
+      version === 1 && address === url && !this.#served.has(url) && !this.#posted.has(id);
+    const rendered = await this.renderer.render({
+      capture,
+      body,
+      urls: isRoute ? [urn, url] : [urn],
+      hasOwnResponse: served?.captureId === id,
+      wantsText: this.wantsText,
+    });
+    for (const part of rendered.parts) {
+      if (this.#parts.has(part.url)) continue;
+      this.#parts.add(part.url);
+      await add(part.url, part.type, part.bytes);
     }
-    return { page: { capture, ...shown, snapshot }, members };
+    return {
+      page: { capture, ...(isRoute ? { url, time } : shown), text: rendered.text },
+      members: [...members, ...rendered.members],
+    };
   }
 }

@@ -1,4 +1,3 @@
-import { pageText } from '../../capture/compare/page-text';
 import type { Bytes } from '../../capture/exchange';
 import { ByteList } from '../byte-list';
 import { FORMATS } from '../catalog';
@@ -45,9 +44,9 @@ class PageList {
     this.lines.addLine(JSON.stringify(PAGES_HEADER));
   }
 
-  add({ capture, url, time, snapshot }: ArchivedPage): void {
+  add({ capture, url, time, text: whole }: ArchivedPage): void {
     const share = Math.floor(this.#characters / this.pagesLeft--);
-    const text = snapshot && pageText(snapshot).slice(0, share).toWellFormed();
+    const text = whole?.slice(0, share).toWellFormed();
     this.#characters -= text?.length ?? 0;
     const name = capture.title || capture.url;
     const title = capture.version > 1 ? `${name} (version ${capture.version})` : name;
