@@ -1,4 +1,5 @@
 import type { Bytes } from '../capture/exchange';
+import type { Verdict } from '../crawl/reasons';
 import { isSignOnHop } from '../crawl/sign-on-hop';
 import type { WatchMessage } from '../page/watch/messages';
 import type { CapturedTab, OpenRequest } from './tab';
@@ -13,7 +14,7 @@ export type TabEvent = { tabId: number } & (
       url: string;
       by: 'form' | 'user' | 'page';
     }
-  | { type: 'failed'; url: string; error: string }
+  | { type: 'failed'; url: string; verdict: Verdict }
   | { type: 'opened'; openedId: number }
   | { type: 'activated' | 'closed' }
 );

@@ -1,6 +1,7 @@
 import { type Header, headerValue } from '../capture/exchange';
 import { LIMITS } from '../crawl/limits';
 import type { FoundLink } from '../crawl/link';
+import { verdictOnError } from './network-errors';
 import type { Landing, Navigation } from './tab';
 
 const CLOSING_MS = 2000;
@@ -108,8 +109,7 @@ export abstract class TopFrame {
       const landing = { kind: 'failed', reason: 'network-error', detail, url } as const;
       setTimeout(() => this.land(attempt, landing, true), CLOSING_MS);
     } else {
-      const reason = detail === 'ERR_TOO_MANY_REDIRECTS' ? 'too-many-redirects' : 'network-error';
-      this.land(attempt, { kind: 'failed', reason, detail, url });
+      this.land(attempt, { kind: 'failed', ...verdictOnError(detail), url });
     }
   }
 }

@@ -1,14 +1,16 @@
-import browser, { type Events, type Runtime, type WebNavigation } from 'webextension-polyfill';
+import browser, { type Runtime, type WebNavigation } from 'webextension-polyfill';
 import type { WatchMessage } from '../page/watch/messages';
+import { listen } from './listen';
+import { errorName, verdictOnError } from './network-errors';
 import type { RecordingBrowser, TabEvent } from './recording';
 import { watchDownloads } from './user-downloads';
 
 type Listener = (event: TabEvent) => void;
 type Commit = WebNavigation.OnCommittedDetailsType & {
   documentId?: string;
-  frameType?: string;
   documentLifecycle?: string;
 };
+type Failure = WebNavigation.OnErrorOccurredDetailsType & { error?: string };
 
 const MOST_WAITING = 20;
 
@@ -24,34 +26,24 @@ function causeOf({
 }
 
 /** These are heard only while recording: otherwise each of the user's pages would wake the worker. */
-function listenToTabs(listener: Listener): () => void {
-  const on = <Handler extends (...args: never[]) => unknown>(
-    event: Events.Event<Handler>,
-    handler: Handler,
-  ) => {
-    event.addListener(handler);
-    return () => event.removeListener(handler);
-  };
+function listenToTabs(listener: Listener, until: AbortSignal): void {
   const { tabs, webNavigation } = browser;
-  const stops = [
-    on(webNavigation.onCommitted, (commit: Commit) => {
-      const { tabId, frameId, documentId, url, documentLifecycle } = commit;
-      if (documentLifecycle === 'prerender') return;
-      listener({ type: 'committed', tabId, frameId, documentId, url, by: causeOf(commit) });
-    }),
-    on(webNavigation.onErrorOccurred, (details) => {
-      const { tabId, frameId, url, error = '' } = details as typeof details & { error?: string };
-      if (frameId === 0) listener({ type: 'failed', tabId, url, error });
-    }),
-    on(webNavigation.onCreatedNavigationTarget, ({ sourceTabId, tabId }) =>
-      listener({ type: 'opened', tabId: sourceTabId, openedId: tabId }),
-    ),
-    on(tabs.onActivated, ({ tabId }) => listener({ type: 'activated', tabId })),
-    on(tabs.onRemoved, (tabId) => listener({ type: 'closed', tabId })),
-  ];
-  return () => {
-    for (const stop of stops) stop();
-  };
+  listen(until, webNavigation.onCommitted, (commit: Commit) => {
+    const { tabId, frameId, documentId, url, documentLifecycle } = commit;
+    if (documentLifecycle === 'prerender') return;
+    listener({ type: 'committed', tabId, frameId, documentId, url, by: causeOf(commit) });
+  });
+  listen(until, webNavigation.onErrorOccurred, ({ tabId, frameId, url, error = '' }: Failure) => {
+    const name = errorName(error);
+    // The user, or the page, went elsewhere or started a download instead.
+    if (frameId !== 0 || name === 'ERR_ABORTED') return;
+    listener({ type: 'failed', tabId, url, verdict: verdictOnError(name) });
+  });
+  listen(until, webNavigation.onCreatedNavigationTarget, ({ sourceTabId, tabId }) =>
+    listener({ type: 'opened', tabId: sourceTabId, openedId: tabId }),
+  );
+  listen(until, tabs.onActivated, ({ tabId }) => listener({ type: 'activated', tabId }));
+  listen(until, tabs.onRemoved, (tabId) => listener({ type: 'closed', tabId }));
 }
 
 /** To be called as the background starts, so that a watcher's message can wake it. */
@@ -74,13 +66,14 @@ export function userTabs(adopt: RecordingBrowser['adopt']): RecordingBrowser {
     adopt,
     watchDownloads,
     listen(listener) {
-      const stop = listenToTabs(listener);
+      const listening = new AbortController();
+      listenToTabs(listener, listening.signal);
       current = listener;
       for (const event of waiting ?? []) listener(event);
       waiting = undefined;
       return () => {
         current = undefined;
-        stop();
+        listening.abort();
       };
     },
     open: async () => (await browser.tabs.create({ url: 'about:blank' })).id as number,

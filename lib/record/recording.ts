@@ -11,9 +11,6 @@ import { type RecorderParts, TabRecorder } from './tab-recorder';
 /** Why the recording of a site ends. */
 type Turn = 'next-site' | 'wind-down' | 'automatic' | 'page-limit';
 
-/** The user, or the page, went elsewhere or started a download instead. */
-const ABORTED = /ABORTED/;
-
 /** Manual capture: follows the user through the list's sites, one after another. */
 export class Recording implements Activity {
   private readonly parts: RecorderParts;
@@ -170,9 +167,9 @@ export class Recording implements Activity {
       this.tabs.delete(tab.id);
       this.tabs.set(tab.id, tab);
     } else if (event.type === 'failed') {
-      if (ABORTED.test(event.error) || !this.parts.scope.covers(event.url)) return;
+      if (!this.parts.scope.covers(event.url)) return;
       clearTimeout(this.firstPageTimer);
-      void this.parts.album.missed(event.url, { reason: 'network-error', detail: event.error });
+      void this.parts.album.missed(event.url, event.verdict);
     } else {
       if (event.type === 'committed' && event.url.startsWith('http'))
         clearTimeout(this.firstPageTimer);

@@ -28,6 +28,8 @@ const PAGES = {
   '/shelf': '<a id=paper href=/paper>Paper</a>',
   '/paper': (_, response) => response.setHeader('content-type', 'application/pdf').end(PDF),
   '/silent': () => {},
+  '/reset': (_, response) => response.socket.resetAndDestroy(),
+  '/broken': (_, response) => response.writeHead(500).end(),
   '/hub': '<a href=/leaf>Leaf</a> <a href=/logout>Sign out</a>',
   '/leaf': '<p>A leaf</p>',
 };
@@ -42,6 +44,9 @@ afterEach(() => endRecordings(ext));
 afterAll(() => Promise.all([ext.close(), server.close()]));
 
 const requestsFor = (path: string) => server.requests.filter(({ url }) => url === path).length;
+/** Unlike `page.goto`, this does not wait for a load. */
+const sendTab = (tabId: number, path: string) =>
+  ext.page.evaluate((id, url) => void chrome.tabs.update(id, { url }), tabId, server.url(path));
 
 test('recording starts without a reload, and follows the tabs that the page opens and no others', async () => {
   const page = await ext.browser.newPage();
@@ -179,12 +184,10 @@ test('recording picks up after its worker is killed and after a pause, with noth
 test('a PDF that the tab shows is kept as a file, and recording goes on after it', async () => {
   const { page, runId, shows } = await record(ext, server.url('/shelf'), NO_PICTURES);
   const tabId = await tabIdOf(ext, page);
-  const go = (path: string) =>
-    ext.page.evaluate((id, url) => void chrome.tabs.update(id, { url }), tabId, server.url(path));
   await shows('Paper');
-  await go('/paper');
+  await sendTab(tabId, '/paper');
   await ext.waitForRun(runId, ({ counts }) => counts.captured + counts.failed === 2);
-  await go('/leaf');
+  await sendTab(tabId, '/leaf');
   await ext.waitForRun(runId, ({ counts }) => counts.captured + counts.failed === 3);
   await ext.send('run.stop', { runId });
 
@@ -193,6 +196,23 @@ test('a PDF that the tab shows is kept as a file, and recording goes on after it
   const stored = [captures[1], ...responses.filter(({ url }) => url.endsWith('/paper'))];
   const bodies = await Promise.all(stored.map(({ body }) => ext.body(body)));
   expect(bodies.map(String)).toEqual([PDF, PDF]);
+});
+
+test('a page that fails is listed with its cause, and one that the user gave up is not', async () => {
+  const { page, runId, stop } = await record(ext, server.url('/leaf'), NO_PICTURES);
+  const tabId = await tabIdOf(ext, page);
+  const before = requestsFor('/silent');
+  await sendTab(tabId, '/silent');
+  await expect.poll(() => requestsFor('/silent')).toBeGreaterThan(before);
+  for (const path of ['/reset', '/broken']) {
+    await sendTab(tabId, path);
+    await expect.poll(async () => JSON.stringify(await ext.table('log', runId))).toContain(path);
+  }
+  expect((await stop()).entries).toMatchObject([
+    { outcome: 'captured' },
+    { url: server.url('/reset'), reason: 'network-error', detail: 'ERR_CONNECTION_RESET' },
+    { url: server.url('/broken'), reason: 'http-error' },
+  ]);
 });
 
 test('Capture now takes the tab in front, and not one that it opened behind', async () => {
