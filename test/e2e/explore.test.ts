@@ -216,9 +216,10 @@ describe('writes while exploring', () => {
     '/install': `<script>navigator.serviceWorker.register('/sw.js')</script>`,
     '/sw.js': `onfetch = (event) => { if (event.request.url.includes('relayed')) event.respondWith(fetch(event.request)) };
       onmessage = () => fetch('/write/service-worker', { method: 'POST' });`,
-    '/local': buttons({
+    '/local': `<script>const strip = () => delete localStorage.token</script>${buttons({
       Door: "localStorage[atob('Y2xlYXI=')](); document.cookie = 'sid=; max-age=0'",
-    }),
+      Gate: "localStorage.token = 'other'; strip(); fetch('/read?' + localStorage.getItem('token'))",
+    })}`,
     '/graphql': json({ data: { items: [] } }),
     '/read-on-load': json({}),
   };
@@ -243,6 +244,7 @@ describe('writes while exploring', () => {
 
     expect(writesAt(site)).toEqual([]);
     expect(stored).toEqual(['kept', 'sid=kept']);
+    expect(site.requests.map(({ url }) => url)).toContain('/read?kept');
     const posts = site.requests.filter(({ method }) => method === 'POST');
     expect(posts.map(({ url }) => url)).toContain('/read-on-load');
     expect(posts.filter(({ body }) => body.includes('query Items'))).toHaveLength(1);

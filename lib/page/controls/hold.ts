@@ -18,13 +18,24 @@ function intercept([owner, name]: Method, call: Parameters<typeof wrap>[2]): voi
   if (owner) wrap(owner as Record<string, unknown>, name, call);
 }
 
+/** `storage.name = value` and `delete storage.name` go round the methods. */
+const WITHOUT_PROPERTY_WRITES: ProxyHandler<Storage> = {
+  get: (storage, name: string) =>
+    typeof storage[name] === 'function' ? storage[name].bind(storage) : storage[name],
+  set: () => true,
+  deleteProperty: () => true,
+};
+
 /** A sign-in or a draft that the page keeps in the browser is shared with the user's own tabs. */
-function holdStoredData(): void {
+function holdStoredData(ownStorage: () => Storage): void {
   const pretend = (): Promise<undefined> => Promise.resolve(undefined);
   for (const name of ['removeItem', 'clear']) intercept([Storage.prototype, name], () => undefined);
   intercept([Storage.prototype, 'setItem'], (original, args, self) =>
     self === sessionStorage ? original(...args) : undefined,
   );
+  Reflect.defineProperty(window, 'localStorage', {
+    get: () => new Proxy(ownStorage(), WITHOUT_PROPERTY_WRITES),
+  });
   Object.defineProperty(Document.prototype, 'cookie', { set() {} });
   for (const name of ['set', 'delete']) intercept([prototypeOf('CookieStore'), name], pretend);
   intercept([IDBFactory.prototype, 'deleteDatabase'], (original) => original(' '));
@@ -71,6 +82,8 @@ export function prepareHold(): Hold {
   const attempts: Attempts = { opened: [], messaged: [], hasEdited: false };
   const sockets = new Set<WebSocket>();
   const sharedPorts = new WeakSet<object>();
+  // A getter, because reading it throws in a sandboxed frame.
+  const ownStorage = Object.getOwnPropertyDescriptor(window, 'localStorage')?.get?.bind(window);
   let allowed: string[] | undefined;
 
   const holdMessages = (method: Method, urlOf: (sender: never) => string | undefined): void =>
@@ -105,7 +118,7 @@ export function prepareHold(): Hold {
     attempts,
     begin(allowedSockets) {
       if (!allowed) {
-        holdStoredData();
+        holdStoredData(ownStorage as () => Storage);
         holdWindows(attempts);
       }
       allowed = allowedSockets;
