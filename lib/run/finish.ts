@@ -4,7 +4,7 @@ import type { Run } from '../store/records';
 import { privateValuesOf } from '../store/run-queries';
 import type { Engagement } from './engagement';
 import { move } from './run-record';
-import { canMove, type RunStatus } from './status';
+import { canMove, lastStatusOf, type RunStatus } from './status';
 
 /** Writes and uploads the files that a run asks for at its end. */
 export type Deliver = (
@@ -28,6 +28,9 @@ export async function finishRun(engagement: Engagement, deliver: Deliver): Promi
 
   if (engagement.run.status === 'stopping') await skipQueued(db, engagement.run.id);
   await advanceTo('finishing');
+  // Retrying one page of a stopped run does not complete it.
+  const left = db.entries.where({ runId: engagement.run.id, reason: 'stopped' });
+  if ((await left.count()) > 0) await engagement.update({ stopRequested: true });
   const { run, aborted } = engagement;
   if (run.status === 'cancelled') return;
   // A run that met its page limit can be resumed, and needs its queued URLs whole for that.
@@ -36,9 +39,5 @@ export async function finishRun(engagement: Engagement, deliver: Deliver): Promi
     (error: Error) =>
       engagement.change(({ notices }) => notices.push({ kind: 'error', text: error.message })),
   );
-  // Retrying one page of a stopped run does not complete it.
-  const left = db.entries.where({ runId: run.id, reason: 'stopped' });
-  const wasStopped = run.stopRequested || (await left.count()) > 0;
-  const isEmptyFailure = run.counts.captured === 0 && run.counts.failed > 0;
-  await advanceTo(wasStopped ? 'stopped' : isEmptyFailure ? 'failed' : 'complete');
+  await advanceTo(lastStatusOf(run));
 }

@@ -101,6 +101,10 @@ export function runHandlers(db: Database, supervisor: Supervisor, versions: Vers
       localStorage,
     }) {
       await supervisor.settled(runId);
+      // Before anything is stored for it, which nothing would remove again.
+      if ((await getRun(db, runId)).status === 'cancelled') {
+        throw new InputError('A cancelled run cannot be resumed.');
+      }
       const run = await changeSettings(runId, () => settings ?? {});
       if (run.status === 'needs-you') supervisor.engagementOf(runId)?.activity?.proceed?.();
       if (run.status !== 'paused' && !hasEnded(run.status)) return run;

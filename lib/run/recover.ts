@@ -1,6 +1,7 @@
 import type { Database } from '../store/database';
 import { changeRun, move } from './run-record';
-import { type Supervisor, UNDER_WAY } from './supervisor';
+import { UNDER_WAY } from './status';
+import type { Supervisor } from './supervisor';
 
 /**
  * Picks up after a start of the background. When only the worker was killed, runs go on by

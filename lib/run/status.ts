@@ -1,3 +1,5 @@
+import type { Run } from '../store/records';
+
 export const STATUS_LABELS = {
   waiting: 'Waiting',
   starting: 'Starting',
@@ -31,10 +33,20 @@ export const TRANSITIONS: Record<RunStatus, RunStatus[]> = {
   failed: ['waiting'],
 };
 
+/** A run that is found in one of these at a start of the background was capturing. */
+export const UNDER_WAY: RunStatus[] = ['starting', 'running', 'needs-you'];
+export const FINISHING: RunStatus[] = ['stopping', 'finishing', 'uploading'];
+
 export function canMove(from: RunStatus, to: RunStatus): boolean {
   return TRANSITIONS[from].includes(to);
 }
 
 export function hasEnded(status: RunStatus): boolean {
   return ['complete', 'stopped', 'cancelled', 'failed'].includes(status);
+}
+
+/** How a run that is finishing will end. */
+export function lastStatusOf({ stopRequested, counts }: Run): RunStatus {
+  if (stopRequested) return 'stopped';
+  return counts.captured === 0 && counts.failed > 0 ? 'failed' : 'complete';
 }

@@ -8,7 +8,7 @@ import type { Activity, Ending, RunContext } from './activity';
 import { Engagement } from './engagement';
 import { type Deliver, finishRun } from './finish';
 import { changeRun, move } from './run-record';
-import { canMove, type RunStatus } from './status';
+import { canMove, FINISHING, UNDER_WAY } from './status';
 
 /** What the supervisor needs from the rest of the extension. */
 export interface Services {
@@ -21,10 +21,6 @@ export interface Services {
   /** Removes what a run has outside the store's tables. */
   discardBeside(runId: string): Promise<void>;
 }
-
-/** Statuses that ask for the supervisor. A run found in one of the first was under way already. */
-export const UNDER_WAY: RunStatus[] = ['starting', 'running', 'needs-you'];
-const FINISHING: RunStatus[] = ['stopping', 'finishing', 'uploading'];
 
 const DISK_FULL: Notice = {
   kind: 'storage',

@@ -2,6 +2,7 @@ import 'fake-indexeddb/auto';
 import { describe, expect, test, vi } from 'vitest';
 import { Redactor } from '../../../lib/capture/redact/redactor';
 import { isRefused, SIGN_ON_WORDS } from '../../../lib/crawl/sign-in-page';
+import { statusOf } from '../../../lib/export/run-description';
 import { createEngine, HOME, links, redirect } from './engine';
 
 vi.mock('webextension-polyfill', () => ({ default: { cookies: { getAll: async () => [] } } }));
@@ -241,6 +242,21 @@ test('a run that is stopped behind another is packaged once', async () => {
   setTimeout(packed.resolve, 50);
   expect((await engine.result(second)).run.status).toBe('stopped');
   expect(deliver).toHaveBeenCalledOnce();
+});
+
+test('a stopped run of which one page is retried is still packaged as stopped', async () => {
+  const deliver = vi.fn(async () => {});
+  let isBusy = true;
+  const engine = createEngine(() => (isBusy ? busy('600') : 'Page'), deliver);
+  const runId = await engine.start({}, [`${HOME}/`, 'http://other.test/']);
+  await logged(engine, 'pause');
+  await engine.runs['run.stop']({ runId });
+  await engine.result(runId);
+  isBusy = false;
+  await engine.runs['run.requeue']({ runId, keys: [`${HOME}/`] });
+  const { run } = await engine.result(runId);
+  expect([run.counts.captured, run.status]).toEqual([1, 'stopped']);
+  expect(statusOf(deliver.mock.lastCall[0])).toBe('stopped');
 });
 
 test('a token in an address that a message quotes is removed', async () => {

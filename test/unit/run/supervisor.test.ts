@@ -158,7 +158,16 @@ describe('a run', () => {
     STEPS.begin();
     STEPS.fillDisk();
     await reaches(runId, 'paused');
-    expect((await db.runs.get(runId)).notices).toMatchObject([{ text: /disk is full/ }]);
+    expect((await db.runs.get(runId)).notices).toEqual([
+      { kind: 'storage', text: expect.stringContaining('disk is full') },
+    ]);
+  });
+
+  test('that was cancelled refuses to resume, and keeps no password of the attempt', async () => {
+    const runId = await start();
+    await STEPS.cancel(runId);
+    await expect(runs['run.resume']({ runId, proxyPassword: 'way' })).rejects.toThrow('cancelled');
+    expect(await db.privateValues.count()).toBe(0);
   });
 
   test('that was stopping when the worker was killed has its secrets swept out', async () => {
