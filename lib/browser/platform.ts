@@ -1,11 +1,12 @@
+import type { Header } from '../capture/exchange';
 import type { OpenConnection } from './connection';
 import type { Downloads } from './downloads';
 import type { StartWorkers } from './export-workers';
 import type { RecordingBrowser } from './recording';
 import type { CrawlTab, CrawlTabOptions } from './tab';
 
-// What chromium/ and firefox/ each provide. The rest of the code imports `#platform/background` or
-// `#platform/page`, and the build decides which folder that is.
+// What chromium/ and firefox/ each provide. The rest of the code imports `#platform/background`,
+// `#platform/page` or `#platform/traits`, and the build decides which folder that is.
 
 /** For the background. */
 export interface BackgroundPlatform {
@@ -34,4 +35,24 @@ export interface PagePlatform {
   isProxyShared: boolean;
   /** Must be called straight from a click. */
   openSidePanel(windowId: number): Promise<void>;
+}
+
+export interface SizeWatch {
+  /** To be asked once the body has been read. */
+  brokeOff(headers: Header[]): boolean;
+  stop(): void;
+}
+
+/** How a browser behaves, for shared logic that has to allow for it. Importing it starts nothing. */
+export interface Traits {
+  /** Several tabs share a process, so a page that hangs may be held up by another. */
+  sharesProcesses: boolean;
+  /** An event tells of a redirect that is not followed. */
+  reportsUnfollowedRedirects: boolean;
+  /** Where `fetch` takes a compressed body that broke off for a whole one. Call it beforehand. */
+  watchSize?(url: string): SizeWatch;
+  /** In the history, each hop of a redirect has a time of its own. */
+  timesEachHop: boolean;
+  /** The narrowest range around a visit's time that holds the visit. */
+  visitMarginsMs: [before: number, after: number];
 }

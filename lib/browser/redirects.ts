@@ -1,5 +1,7 @@
 import browser, { type WebRequest } from 'webextension-polyfill';
+import { traits } from '#platform/traits';
 import type { Exchange, Header } from '../capture/exchange';
+import { orAbort } from '../crawl/wait';
 import { errorName } from './network-errors';
 
 type Redirect = Pick<Exchange, 'status' | 'statusText' | 'headers'>;
@@ -39,7 +41,7 @@ function onRedirect(details: Answer & { redirectUrl: string }): void {
   }
 }
 
-/** Firefox reports no redirect that is not followed, so its headers have to tell. */
+/** Where no event tells of a redirect that is not followed, its headers have to. */
 function onHeaders(details: Answer): void {
   for (const watcher of watchers.get(details.url) ?? []) {
     watcher.isChallenged = details.statusCode === 401 || details.statusCode === 407;
@@ -65,31 +67,21 @@ export function watchRedirect(url: string): RedirectWatch {
   const { onBeforeRedirect, onHeadersReceived, onErrorOccurred } = browser.webRequest;
   if (!onBeforeRedirect.hasListener(onRedirect)) {
     onBeforeRedirect.addListener(onRedirect, OWN_REQUESTS, ['responseHeaders']);
-    if (import.meta.env.FIREFOX) {
+    if (!traits.reportsUnfollowedRedirects) {
       onHeadersReceived.addListener(onHeaders, OWN_REQUESTS, ['responseHeaders']);
     }
     onErrorOccurred.addListener(onError, OWN_REQUESTS);
   }
-  const watcher = {} as Watcher;
-  const redirect = new Promise<Redirect>((resolve) =>
-    Object.assign(watcher, { redirected: resolve }),
-  );
-  const failure = new Promise<string>((resolve) => Object.assign(watcher, { failed: resolve }));
+  const redirect = Promise.withResolvers<Redirect>();
+  const failure = Promise.withResolvers<string>();
+  const watcher: Watcher = { redirected: redirect.resolve, failed: failure.resolve };
   const ofUrl = watchers.get(url) ?? new Set();
   watchers.set(url, ofUrl.add(watcher));
 
   return {
-    redirect: (signal) =>
-      new Promise((resolve, reject) => {
-        signal.throwIfAborted();
-        signal.addEventListener('abort', () => reject(signal.reason), { once: true });
-        redirect.then(resolve);
-      }),
+    redirect: (signal) => orAbort(redirect.promise, signal),
     failure: () =>
-      Promise.race([
-        failure,
-        new Promise<undefined>((resolve) => setTimeout(resolve, FAILURE_WAIT_MS)),
-      ]),
+      orAbort(failure.promise, AbortSignal.timeout(FAILURE_WAIT_MS)).catch(() => undefined),
     stop() {
       ofUrl.delete(watcher);
       if (ofUrl.size === 0) watchers.delete(url);

@@ -1,3 +1,4 @@
+import { traits } from '#platform/traits';
 import type { Entry } from '../store/records';
 import type { Reason } from './reasons';
 import type { MissedVisit } from './visit';
@@ -34,8 +35,7 @@ export function isSentOnce({ post, approved }: Pick<Entry, 'post' | 'approved'>)
 }
 
 function isWorthRetrying(reason: Reason): boolean {
-  // Firefox puts several tabs in one process, so it may have been another page that hung.
-  return reason === 'unresponsive' ? !!import.meta.env.FIREFOX : WORTH_RETRYING.includes(reason);
+  return reason === 'unresponsive' ? traits.sharesProcesses : WORTH_RETRYING.includes(reason);
 }
 
 /** `entry.tries` counts the try that just missed. */

@@ -1,18 +1,19 @@
 import browser, { type WebRequest } from 'webextension-polyfill';
+import { traits } from '#platform/traits';
+import { listen } from '../browser/listen';
 import { LONGEST_LAG_MS, type Navigation, ownVisits } from './own-visits';
 import { cleansHistory } from './permission';
 
-/** Chromium gives a visit's time to the microsecond, and Firefox cuts it to the millisecond. */
-const [BEFORE_MS, AFTER_MS] = import.meta.env.FIREFOX ? [0, 1] : [0.002, 0.002];
 const PAGE_REQUESTS: WebRequest.RequestFilter = { urls: ['<all_urls>'], types: ['main_frame'] };
 
 async function removeOwnVisits(url: string, navigations: Navigation[]): Promise<void> {
   if (!navigations.some(({ byCrawl }) => byCrawl) || !(await cleansHistory())) return;
   const visits = await browser.history.getVisits({ url });
   const times = visits.flatMap(({ visitTime }) => visitTime ?? []);
+  const [before, after] = traits.visitMarginsMs;
   // By time, because deleting the URL would take the user's own visits to it as well.
   for (const time of ownVisits(times, navigations)) {
-    await browser.history.deleteRange({ startTime: time - BEFORE_MS, endTime: time + AFTER_MS });
+    await browser.history.deleteRange({ startTime: time - before, endTime: time + after });
   }
 }
 
@@ -22,14 +23,17 @@ async function removeOwnVisits(url: string, navigations: Navigation[]): Promise<
  */
 export async function cleanHistory(isCrawlTab: (tabId: number) => boolean): Promise<() => void> {
   if (!(await cleansHistory())) return () => {};
-  const recent = new Map<string, { navigations: Navigation[]; timer: NodeJS.Timeout }>();
+  const recent = new Map<
+    string,
+    { navigations: Navigation[]; timer: ReturnType<typeof setTimeout> }
+  >();
 
   function note(event: { url: string; tabId: number; frameId: number; timeStamp: number }): void {
     const { url, tabId, frameId, timeStamp } = event;
     if (frameId !== 0 || !url.startsWith('http')) return;
     const { navigations = [], timer } = recent.get(url) ?? {};
     clearTimeout(timer);
-    navigations.push({ url, at: timeStamp, byCrawl: isCrawlTab(tabId) });
+    navigations.push({ at: timeStamp, byCrawl: isCrawlTab(tabId) });
     // Judged once the URL has been left alone, when every navigation that could be meant is known.
     const judge = () => {
       recent.delete(url);
@@ -39,12 +43,13 @@ export async function cleanHistory(isCrawlTab: (tabId: number) => boolean): Prom
   }
 
   const { onCommitted, onHistoryStateUpdated, onReferenceFragmentUpdated } = browser.webNavigation;
-  const events = [onCommitted, onHistoryStateUpdated, onReferenceFragmentUpdated];
-  for (const event of events) event.addListener(note);
-  // In Chromium the hops of a redirect share one time, and go with the page that they lead to.
-  const { onBeforeRedirect } = browser.webRequest;
-  if (import.meta.env.FIREFOX) onBeforeRedirect.addListener(note, PAGE_REQUESTS);
-  return () => {
-    for (const event of [...events, onBeforeRedirect]) event.removeListener(note);
-  };
+  const listening = new AbortController();
+  for (const event of [onCommitted, onHistoryStateUpdated, onReferenceFragmentUpdated]) {
+    listen(listening.signal, event, note);
+  }
+  // Hops that share one time go with the page that they lead to.
+  if (traits.timesEachHop) {
+    listen(listening.signal, browser.webRequest.onBeforeRedirect, note, PAGE_REQUESTS);
+  }
+  return () => listening.abort();
 }

@@ -1,6 +1,5 @@
 /** A page load or an address change in any tab. */
 export interface Navigation {
-  url: string;
   at: number;
   byCrawl: boolean;
 }

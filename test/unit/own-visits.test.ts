@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ownVisits } from '../../lib/history/own-visits';
 
-const crawl = (at) => ({ url: 'u', at, byCrawl: true });
-const user = (at) => ({ url: 'u', at, byCrawl: false });
+const crawl = (at) => ({ at, byCrawl: true });
+const user = (at) => ({ at, byCrawl: false });
 
 test('an earlier visit stays, also when the crawl left none', () => {
   expect(ownVisits([1000, 9003], [crawl(9000)])).toEqual([9003]);
@@ -27,7 +27,7 @@ test('among interleaved visits, exactly the crawl’s are chosen', () => {
       let at = 0;
       const navigations = steps.map((step) => {
         at += step.gap;
-        return { ...step, url: 'u', at, visit: at + step.lag };
+        return { ...step, at, visit: at + step.lag };
       });
       const own = ownVisits(
         navigations.map(({ visit }) => visit),

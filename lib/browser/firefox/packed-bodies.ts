@@ -1,4 +1,5 @@
 import { type Exchange, type Header, headerValue } from '../../capture/exchange';
+import type { SizeWatch } from '../platform';
 
 // Firefox takes a compressed body that broke off for a whole one. Only the bytes received can tell.
 
@@ -15,12 +16,6 @@ export function markBroken(exchanges: Exchange[], sizes: Map<string, number>): v
     if (kind === 'data' || !body || !isShort(sizes.get(url) ?? 0, headers)) continue;
     Object.assign(exchange, { body: undefined, gap: 'truncated' });
   }
-}
-
-export interface SizeWatch {
-  /** To be asked once the body has been read. */
-  brokeOff(headers: Header[]): boolean;
-  stop(): void;
 }
 
 /** For a request of the background's own. Call it before that is sent. */

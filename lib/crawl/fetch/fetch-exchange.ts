@@ -1,5 +1,6 @@
+import { traits } from '#platform/traits';
 import { cookieHeaders } from '../../browser/cookies';
-import { watchSize } from '../../browser/firefox/packed-bodies';
+import { mimeTypeOf } from '../../browser/documents';
 import { watchRedirect } from '../../browser/redirects';
 import { type Exchange, type Header, headerValue } from '../../capture/exchange';
 import { normalizeUrl } from '../identity';
@@ -45,7 +46,7 @@ async function fetchHop(request: FetchRequest, signal: AbortSignal): Promise<Exc
     const account = new TextEncoder().encode(
       decodeComponent(`${target.username}:${target.password}`),
     );
-    sentHeaders.push(['Authorization', `Basic ${btoa(String.fromCharCode(...account))}`]);
+    sentHeaders.push(['Authorization', `Basic ${account.toBase64()}`]);
   }
   Object.assign(target, { username: '', password: '', hash: '' });
 
@@ -54,7 +55,7 @@ async function fetchHop(request: FetchRequest, signal: AbortSignal): Promise<Exc
   const requestBody = post && new TextEncoder().encode(post.body);
   const sent = { url, method, kind, requestHeaders, requestBody, startedAt: Date.now() };
   const watch = watchRedirect(url);
-  const size = import.meta.env.FIREFOX ? watchSize(url) : undefined;
+  const size = traits.watchSize?.(url);
   try {
     const response = await fetch(url, {
       method,
@@ -71,16 +72,15 @@ async function fetchHop(request: FetchRequest, signal: AbortSignal): Promise<Exc
     }
     const waitedMs = Date.now() - sent.startedAt;
     const { status, statusText } = response;
-    const mimeType =
-      response.headers.get('content-type')?.split(';')[0]?.trim().toLowerCase() ?? '';
+    const headers = [...response.headers];
     const body = await readBody(response, signal, request.onProgress);
-    if (body.body && size?.brokeOff([...response.headers])) body.gap = 'truncated';
+    if (body.body && size?.brokeOff(headers)) body.gap = 'truncated';
     return {
       ...sent,
       status,
       statusText,
-      headers: [...response.headers],
-      mimeType,
+      headers,
+      mimeType: mimeTypeOf(headers),
       waitedMs,
       ...body,
     };
