@@ -1,6 +1,7 @@
 import { type Header, headerValue } from '../capture/exchange';
 import { LIMITS } from '../crawl/limits';
 import type { FoundLink } from '../crawl/link';
+import { withoutFragment } from '../text/fragment';
 import { verdictOnError } from './network-errors';
 import type { Landing, Navigation } from './tab';
 
@@ -68,7 +69,7 @@ export abstract class TopFrame {
 
   /** Judges a request before it leaves: the one that the crawl asked for, or a way to end. */
   protected vet(url: string, navigation: Navigation): 'first' | Landing | undefined {
-    if (this.isFirstRequest && url === navigation.url.replace(/#.*/s, '')) {
+    if (this.isFirstRequest && url === withoutFragment(navigation.url)) {
       this.isFirstRequest = false;
       navigation.onSent?.();
       return 'first';

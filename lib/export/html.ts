@@ -6,10 +6,11 @@ import { InputError } from '../protocol/input-error';
 import { readSnapshot } from '../store/bodies';
 import type { Database } from '../store/database';
 import type { Capture } from '../store/records';
+import { splitFragment } from '../text/fragment';
 import { renderDocument, renderRaw } from './offline/document';
 import { type ReadResponse, responsesSeenBy } from './offline/seen-responses';
 import { renderAsset, rewriteStylesheet } from './offline/stylesheet';
-import { dataUrl, type Locate, splitFragment } from './offline/targets';
+import { dataUrl, type Locate } from './offline/targets';
 
 /** One file has to repeat a resource at each use. Past this, browsers struggle to open it. */
 const LARGEST_SINGLE_FILE = 256 * 1024 * 1024;

@@ -1,10 +1,10 @@
 import type { ResourceKind } from '../capture/exchange';
-import { splitFragment } from '../export/offline/targets';
 import { InputError } from '../protocol/input-error';
 import { hasEnded } from '../run/status';
 import type { Database } from '../store/database';
 import { releaseBodies } from '../store/delete';
 import type { Capture, Entry, Hash, StoredResponse } from '../store/records';
+import { splitFragment } from '../text/fragment';
 import { forgetIndexed } from './search/forget';
 
 /** A site's furniture. Later pages may rely on it through a cache, without a request to show for it. */

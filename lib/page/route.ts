@@ -1,3 +1,4 @@
+import { withoutFragment } from '../text/fragment';
 import { allRoots } from './roots';
 
 export function sessionItems(): { origin: string; items: Record<string, string> } {
@@ -11,10 +12,10 @@ export function sessionItems(): { origin: string; items: Record<string, string> 
 export function followOwnLink(url: string): 'routed' | 'loads' | 'absent' {
   const link = allRoots(document)
     .flatMap((root) => [...root.querySelectorAll<HTMLAnchorElement>('a[href]')])
-    .find(({ href }) => href === url || (!url.includes('#') && href.split('#')[0] === url));
+    .find(({ href }) => href === url || withoutFragment(href) === url);
   if (!link) return 'absent';
   let result: 'routed' | 'loads' = 'routed';
-  const isHashRoute = url.includes('#') && url.split('#')[0] === location.href.split('#')[0];
+  const isHashRoute = url.includes('#') && withoutFragment(url) === withoutFragment(location.href);
   const stopLoading = (event: Event): void => {
     if (event.defaultPrevented || isHashRoute) return;
     event.preventDefault();

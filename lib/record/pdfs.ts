@@ -3,6 +3,7 @@ import type { Exchange } from '../capture/exchange';
 import { byteText } from '../capture/redact/edits';
 import { fetchFor } from '../crawl/own-requests';
 import type { RunContext } from '../run/activity';
+import { withoutFragment } from '../text/fragment';
 
 const PDF = 'application/pdf';
 
@@ -36,7 +37,7 @@ export class Pdfs {
   }
 
   async fetch(address: string): Promise<Exchange | undefined> {
-    const url = address.replace(/#.*/, '');
+    const url = withoutFragment(address);
     const { held } = this;
     this.held = undefined;
     if (held?.url === url) return held;

@@ -1,6 +1,5 @@
 import { startsDownload } from '../browser/documents';
-import type { Bytes, Exchange } from '../capture/exchange';
-import { headerValue } from '../capture/exchange';
+import { type Bytes, type Exchange, headerValue } from '../capture/exchange';
 import type { PostBody } from '../crawl/link';
 import { fetchFor } from '../crawl/own-requests';
 import type { RunContext } from '../run/activity';

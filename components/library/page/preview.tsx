@@ -1,10 +1,10 @@
 import { File, ShieldCheck } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { singleFileHtml } from '../../../lib/export/html';
-import { splitFragment } from '../../../lib/export/offline/targets';
 import { captureText, hasText, TEXT_FILE_BYTES } from '../../../lib/library/capture-text';
 import type { Capture } from '../../../lib/store/records';
 import { formatSize, plural } from '../../../lib/text/amounts';
+import { splitFragment } from '../../../lib/text/fragment';
 import { Banner, ErrorBanner } from '../../controls/banner';
 import { EmptyState } from '../../controls/empty-state';
 import { db } from '../../database';

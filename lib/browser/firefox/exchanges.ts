@@ -16,14 +16,8 @@ const KINDS: Record<string, ResourceKind> = {
   json: 'data',
 };
 
-export const URL_ENCODED = 'application/x-www-form-urlencoded';
-
 export function kindOf({ type }: Sent): ResourceKind {
   return KINDS[type] ?? 'other';
-}
-
-export function withoutFragment(url: string): string {
-  return url.replace(/#.*/s, '');
 }
 
 /** Firefox joins the values of a repeated Set-Cookie with line breaks. */

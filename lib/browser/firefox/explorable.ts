@@ -1,8 +1,9 @@
 import browser from 'webextension-polyfill';
+import { URL_ENCODED } from '../../crawl/markup/forms';
 import type { ControlCalls } from '../../page/controls/control';
 import { listen } from '../listen';
 import type { Explorable, OutgoingRequest } from '../write-block';
-import { kindOf, requestBodyOf, type Sent, URL_ENCODED } from './exchanges';
+import { kindOf, requestBodyOf, type Sent } from './exchanges';
 import type { PageWorld } from './page-world';
 
 const SOCKETS = ['ws://*/*', 'wss://*/*'];

@@ -2,6 +2,7 @@ import browser from 'webextension-polyfill';
 import { type Exchange, type Header, headerValue } from '../../capture/exchange';
 import { mayBeEndpoint } from '../../crawl/discovery/api';
 import { LIMITS } from '../../crawl/limits';
+import { withoutFragment } from '../../text/fragment';
 import {
   isUnlabelled,
   isUnlabelledPage,
@@ -11,7 +12,7 @@ import {
 } from '../documents';
 import type { Landing, Navigation } from '../tab';
 import { type Attempt, TopFrame } from '../top-frame';
-import { type Sent, withoutFragment } from './exchanges';
+import type { Sent } from './exchanges';
 import type { PageWorld } from './page-world';
 import { sendForm } from './send-form';
 import type { Course } from './traffic';

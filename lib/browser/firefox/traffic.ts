@@ -1,11 +1,12 @@
 import browser, { type WebRequest } from 'webextension-polyfill';
 import { type Exchange, type Header, headerValue } from '../../capture/exchange';
+import { withoutFragment } from '../../text/fragment';
 import { isCutShort, mimeTypeOf } from '../documents';
 import { listen } from '../listen';
 import { errorName, leavesGap } from '../network-errors';
 import type { OpenRequest, Traffic } from '../tab';
 import { type Content, type TapOptions, tapBody } from './body-tap';
-import { headerList, kindOf, requestBodyOf, type Sent, withoutFragment } from './exchanges';
+import { headerList, kindOf, requestBodyOf, type Sent } from './exchanges';
 import type { AwaitedRequest, Loaded } from './in-page/requests';
 import { markBroken } from './packed-bodies';
 import { recallScripts } from './script-memory';

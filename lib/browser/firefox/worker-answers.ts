@@ -1,7 +1,8 @@
 import browser from 'webextension-polyfill';
 import type { Exchange } from '../../capture/exchange';
+import { withoutFragment } from '../../text/fragment';
 import { mimeTypeOf } from '../documents';
-import { kindOf, type Sent, withoutFragment } from './exchanges';
+import { kindOf, type Sent } from './exchanges';
 
 const LONGEST_WAIT_MS = 10_000;
 

@@ -2,7 +2,9 @@ import { Parser } from 'htmlparser2';
 
 const namesOf = (names: string) => new Set(names.split(/\s+/));
 
-const VOID = namesOf('area base br col embed frame hr img input link meta param source track wbr');
+export const VOID = namesOf(
+  'area base br col embed frame hr img input link meta param source track wbr',
+);
 const INLINE = namesOf(
   `a abbr b bdi bdo big cite code data del dfn em font i ins kbd label mark q s samp slot small span
   strike strong sub sup time tt u var wbr`,

@@ -1,5 +1,6 @@
 import type { Snapshot } from '../../page/snapshot/format';
 import { isConcealed, NEVER_SHOWN, rawMarkup } from './page-text';
+import { VOID } from './scan-tags';
 
 /** A page as a series of hashes: its words, form values, elements and telling attributes. */
 export interface Tokens {
@@ -14,9 +15,6 @@ export interface Tokens {
 const TELLING = new Set(
   `class style src srcset open value checked selected disabled alt placeholder d points transform
   aria-expanded aria-selected aria-checked aria-pressed aria-hidden data-state`.split(/\s+/),
-);
-const VOID = new Set(
-  'area base br col embed frame hr img input link meta param source track wbr'.split(' '),
 );
 const CLOCK = /\d:\d\d:\d\d/;
 const LONGEST_CLOCK = 80;

@@ -17,9 +17,9 @@ export function strongest(a: Cause, b: Cause): Cause {
   return CAUSES.indexOf(a) > CAUSES.indexOf(b) ? a : b;
 }
 
+/** `difference` is in percent, from the nearest kept version. */
 export type Judgement =
-  | { keep: true /** Percent, from the nearest kept version. */; difference?: number }
-  | { keep: false; why: 'similar' | 'limit' };
+  { keep: true; difference?: number } | { keep: false; why: 'similar' | 'limit' };
 
 type Rules = Pick<Settings, 'duplicates' | 'maxDuplicates' | 'minDifference'>;
 

@@ -1,7 +1,7 @@
 import { isHashRoute, urlKey } from '../../crawl/identity';
 import { LIMITS } from '../../crawl/limits';
 import type { Capture, Entry, Hash } from '../../store/records';
-import { splitFragment } from '../offline/targets';
+import { splitFragment } from '../../text/fragment';
 import type { Paths } from './paths';
 import { pathOfUrl } from './url-paths';
 

@@ -1,18 +1,11 @@
 import mime from 'mime/lite';
+import { decodeComponent } from '../../crawl/parameters';
 import type { WantedPath } from './paths';
 
 const EXTENSION = /(?<=.)\.[a-z\d]{1,10}$/i;
 const VAGUE_TYPES = ['', 'application/octet-stream', 'text/plain'];
 /** A browser runs the scripts of a file with such an ending, whatever it was served as. */
 const RUNS_SCRIPTS = /^\.([sx]?html?|xht|svgz?|xml|xslt?|mht(ml)?)$/i;
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
-}
 
 /** A file opened from disk has no Content-Type, so its ending must say the same. */
 function splitName(name: string, mimeType: string): [stem: string, extension: string] {
@@ -36,11 +29,11 @@ interface Naming {
 /** A readable place for what `address` answered: <root>/<host>/<folders>/<name>@<query>.<type> */
 export function pathOfUrl(root: string, address: string, naming: Naming): WantedPath {
   const url = new URL(address);
-  const segments = url.pathname.split('/').slice(1).map(decoded);
+  const segments = url.pathname.split('/').slice(1).map(decodeComponent);
   const last = segments.pop() || 'index';
   const [stem, extension] = splitName(naming.fileName ?? last, naming.mimeType);
   const particulars = naming.fileName ? [] : [url.search, url.hash].filter((it) => it.length > 1);
-  const suffix = particulars.map((it) => `@${decoded(it.replace(/^.[!/]*/, ''))}`).join('');
+  const suffix = particulars.map((it) => `@${decodeComponent(it.replace(/^.[!/]*/, ''))}`).join('');
   const version = (naming.version ?? 1) > 1 ? `.v${naming.version}` : '';
   return {
     folders: [root, url.host, ...segments.filter(Boolean)],
@@ -57,5 +50,5 @@ export function extensionOf(mimeType: string): string {
 /** The name that a Content-Disposition header gives to a download. */
 export function attachmentName(disposition: string | undefined): string | undefined {
   const encoded = disposition?.match(/filename\*=utf-8'[^']*'([^;]+)/i)?.[1];
-  return encoded ? decoded(encoded) : disposition?.match(/filename="?([^";]+)/i)?.[1];
+  return encoded ? decodeComponent(encoded) : disposition?.match(/filename="?([^";]+)/i)?.[1];
 }

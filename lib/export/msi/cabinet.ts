@@ -1,6 +1,5 @@
-import type { Bytes } from '../../capture/exchange';
+import { type Bytes, joinBytes } from '../../capture/exchange';
 import { transform } from '../../store/bodies';
-import { joinBytes } from '../byte-list';
 import { struct } from './struct';
 
 const BLOCK_SIZE = 32768;

@@ -1,5 +1,4 @@
-import type { Bytes } from '../../capture/exchange';
-import { joinBytes } from '../byte-list';
+import { type Bytes, joinBytes } from '../../capture/exchange';
 import { type Field, struct } from './struct';
 
 const FORMAT_ID: Field[] = [

@@ -1,5 +1,4 @@
-import type { Bytes } from '../../capture/exchange';
-import { joinBytes } from '../byte-list';
+import { type Bytes, joinBytes } from '../../capture/exchange';
 import { CATALOG, type Column, type Row, SCHEMA, type Tables } from './schema';
 import { type Field, packFields } from './struct';
 

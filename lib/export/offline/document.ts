@@ -1,6 +1,7 @@
 import { ADDED_MARK } from '../../css/cuts';
 import { escapeAttribute, escapeRawText } from '../../page/snapshot/escape';
 import type { DocumentSnapshot, Reference, Snapshot } from '../../page/snapshot/format';
+import { splitFragment } from '../../text/fragment';
 import { Sprites } from './sprites';
 import {
   dataUrl,
@@ -12,7 +13,6 @@ import {
   type Resource,
   readEmbedded,
   resourceUrl,
-  splitFragment,
 } from './targets';
 
 const LOCAL = "'self' file: data:";

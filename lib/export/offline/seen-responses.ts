@@ -2,6 +2,7 @@ import type { Header } from '../../capture/exchange';
 import { readBody } from '../../store/bodies';
 import type { Database } from '../../store/database';
 import type { Capture, StoredResponse } from '../../store/records';
+import { withoutFragment } from '../../text/fragment';
 import { Answers, redirectTarget } from '../answers';
 import { isUsable } from '../files/resources';
 import type { Resource } from './targets';
@@ -20,7 +21,7 @@ export function responsesSeenBy(db: Database, { id, runId }: Capture): ReadRespo
     loaded.add(url);
     for (const response of await db.responses.where({ runId, url }).toArray()) {
       const target = redirectTarget(response);
-      if (target) await load(target.split('#', 1)[0] as string);
+      if (target) await load(withoutFragment(target));
       if (target || isUsable(response)) answers.add(response, response);
     }
   }

@@ -1,7 +1,8 @@
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { escapeAttribute, escapeText } from '../../page/snapshot/escape';
 import type { Reference } from '../../page/snapshot/format';
-import { plainUrl, type Resource, splitFragment } from './targets';
+import { splitFragment } from '../../text/fragment';
+import { plainUrl, type Resource } from './targets';
 
 type SvgElement = ReturnType<typeof DomUtils.findAll>[number];
 

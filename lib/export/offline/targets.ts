@@ -1,6 +1,7 @@
 import { toBase64 } from '@exodus/bytes/base64.js';
 import type { Bytes } from '../../capture/exchange';
 import type { Reference } from '../../page/snapshot/format';
+import { splitFragment, withoutFragment } from '../../text/fragment';
 
 /** Something that a saved page points at. Only a link's URL has its fragment. */
 export interface Target {
@@ -23,11 +24,6 @@ export type Read = (url: string) => Promise<Resource | undefined>;
 
 /** Loads nothing and asks no server. */
 export const NOTHING = 'data:,';
-
-export function splitFragment(url: string): [address: string, fragment: string] {
-  const hash = url.indexOf('#');
-  return hash < 0 ? [url, ''] : [url.slice(0, hash), url.slice(hash)];
-}
 
 const percent = (character: string): string =>
   `%${character.charCodeAt(0).toString(16).padStart(2, '0').toUpperCase()}`;
@@ -64,7 +60,7 @@ export async function readEmbedded(
   read: Read,
 ): Promise<Map<string, Resource>> {
   const embedded = new Map<string, Resource>();
-  for (const url of new Set(references.filter(needsBody).map((it) => splitFragment(it.url)[0]))) {
+  for (const url of new Set(references.filter(needsBody).map((it) => withoutFragment(it.url)))) {
     const resource = url && (await read(url));
     if (resource) embedded.set(url, resource);
   }

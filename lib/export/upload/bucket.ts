@@ -1,5 +1,6 @@
 import { AwsClient } from 'aws4fetch';
 import type { Bytes } from '../../capture/exchange';
+import { sleep } from '../../crawl/wait';
 import { sha256 } from '../../store/bodies';
 import type { UploadKeys, UploadTarget } from '../../store/records';
 import { Refusal, refusalIn } from './refusal';
@@ -24,11 +25,6 @@ export interface Answer {
   /** Empty for an object that was got. */
   body: string;
   bytes: Bytes;
-}
-
-function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
-  const ended = AbortSignal.any([signal, AbortSignal.timeout(milliseconds)]);
-  return new Promise((resolve) => ended.addEventListener('abort', () => resolve()));
 }
 
 /** Signatures escape more than `encodeURIComponent`, and some servers sign the path as it came. */
@@ -57,7 +53,7 @@ export class Bucket {
       } catch (error) {
         if (!(error instanceof Refusal && error.mayPass)) throw error;
       }
-      await pause(milliseconds, request.signal);
+      await sleep(milliseconds, request.signal);
     }
     return this.sendOnce(request);
   }

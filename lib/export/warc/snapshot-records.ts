@@ -1,8 +1,8 @@
 import type { Bytes } from '../../capture/exchange';
 import { readBody, unpackBody } from '../../store/bodies';
 import type { Body, Capture, StoredResponse } from '../../store/records';
+import { splitFragment } from '../../text/fragment';
 import type { ExportContext } from '../format';
-import { splitFragment } from '../offline/targets';
 import { unreadable } from '../stored-rows';
 import type { PageRenderer } from './page-workers';
 import { type Member, payloadOf, resourceRecord } from './record';

@@ -1,18 +1,11 @@
+import { offeredByFrames } from '../own-frames';
 import { CONTROLS_KEY, type ControlCalls } from './control';
 import { watchControls } from './find';
 import { prepareHold } from './hold';
 
 const BEFORE_A_CLICK = 'pointerover mouseover mouseenter pointerdown mousedown pointerup mouseup';
 
-function frameCalls(): ControlCalls[] {
-  return Array.from({ length: window.frames.length }).flatMap((_, index) => {
-    try {
-      return (window.frames[index] as unknown as Record<symbol, ControlCalls>)[CONTROLS_KEY] ?? [];
-    } catch {
-      return [];
-    }
-  });
-}
+const frameCalls = (): ControlCalls[] => offeredByFrames(CONTROLS_KEY);
 
 function textOf(field: Element): string {
   return field instanceof HTMLTextAreaElement ? field.value : field.innerHTML;

@@ -24,7 +24,7 @@ let shown: { fields: Set<Field>; marks: Animation[]; stop: AbortController } | u
 let edited: Field | undefined;
 let isSubmitted = false;
 
-/** Fields outside any form, as scripted applications have them, count as one form for each root. */
+/** Fields outside any form, as scripted applications have them, count as one form. */
 function visibleForms(kind: FormKind): Form[] {
   const groups = new Map<Node, Field[]>();
   for (const root of allRoots(document)) {

@@ -1,3 +1,5 @@
+import { PROMPT_HOST } from '../roots';
+
 export type PromptAnswer = 'continue' | 'skip' | 'never';
 
 const BUTTONS: [PromptAnswer, string][] = [
@@ -40,7 +42,7 @@ export function showPrompt(text: string): PromptAnswer | undefined {
   const parent = document.querySelector('dialog:modal') ?? document.documentElement;
   if (answer || host?.parentNode === parent) return answer;
   host?.remove();
-  host = document.createElement('dragline-prompt');
+  host = document.createElement(PROMPT_HOST);
   const root = host.attachShadow({ mode: 'closed' });
   // A constructed sheet is not subject to the page's CSP, as a style element would be.
   const sheet = new CSSStyleSheet();

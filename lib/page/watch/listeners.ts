@@ -74,16 +74,13 @@ export function listen(listener: Listener, signal: AbortSignal): void {
     listener.gone();
   });
 
-  const { navigation } = window as { navigation?: EventTarget };
-  on(navigation, 'currententrychange', () => listener.routed());
-  on<
-    Event & {
-      navigationType: string;
-      userInitiated: boolean;
-      destination: { sameDocument: boolean };
-    }
-  >(navigation, 'navigate', ({ navigationType, userInitiated, destination }) => {
-    isByScript = !userInitiated && !destination.sameDocument && navigationType !== 'traverse';
-    if (navigationType === 'traverse') listener.leaving(false);
-  });
+  on(window.navigation, 'currententrychange', () => listener.routed());
+  on<NavigateEvent>(
+    window.navigation,
+    'navigate',
+    ({ navigationType, userInitiated, destination }) => {
+      isByScript = !userInitiated && !destination.sameDocument && navigationType !== 'traverse';
+      if (navigationType === 'traverse') listener.leaving(false);
+    },
+  );
 }

@@ -1,3 +1,4 @@
+import { withoutFragment } from '../../text/fragment';
 import type { Report } from './messages';
 
 const BY_SCRIPT = /^(script|fetch|xmlhttprequest|iframe|frame)$/;
@@ -12,7 +13,7 @@ export function loadingOf(): Pick<Report, 'status' | 'isPdf' | 'requests'> {
   ]
     .filter(({ name }) => name.startsWith('http'))
     .map(({ name, startTime }) => ({
-      url: name.replace(/#.*/, ''),
+      url: withoutFragment(name),
       startedAt: performance.timeOrigin + startTime,
     }));
   return {

@@ -14,10 +14,12 @@ export interface Report {
   requests: { url: string; startedAt: number }[];
 }
 
-/** `due`: the document has changed and come to rest. `report` holds a `Report` as JSON. */
+/**
+ * `due`: the document has changed and come to rest. `report` holds a `Report` as JSON, which
+ * `isParting` when the user is about to change the document.
+ */
 export type WatchMessage =
-  | { watch: 'due' }
-  | { watch: 'report'; report: string /** The user is about to change it. */; isParting: boolean };
+  { watch: 'due' } | { watch: 'report'; report: string; isParting: boolean };
 
 /** Which documents answer a request for reports: those that are `due`, `changed` at all, or `all`. */
 export type Urgency = 'due' | 'changed' | 'all';

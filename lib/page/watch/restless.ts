@@ -20,8 +20,13 @@ const CONTENT = '';
 
 export type Prompting = 'direct' | 'possible' | 'none';
 
-function isRestless({ ticks, changedAt, interval }: Part, now: number): boolean {
-  return ticks >= TICKS_OF_A_HABIT && now - changedAt < Math.max(SHORTEST_CALM_MS, 3 * interval);
+/** When it will count as calm, unless it changes again. */
+function calmAt({ changedAt, interval }: Part): number {
+  return changedAt + Math.max(SHORTEST_CALM_MS, 3 * interval);
+}
+
+function isRestless(part: Part, now: number): boolean {
+  return part.ticks >= TICKS_OF_A_HABIT && now < calmAt(part);
 }
 
 function contentOf(node: Node): string[] {
@@ -75,12 +80,12 @@ export class Restless {
     }
   }
 
-  /** When the first restless part will count as calm, unless it changes again. */
+  /** When the first restless part will count as calm. */
   nextCalm(now: number): number | undefined {
     const times = [...this.parts.values()]
       .flatMap((parts) => [...parts.values()])
       .filter((part) => isRestless(part, now))
-      .map(({ changedAt, interval }) => changedAt + Math.max(SHORTEST_CALM_MS, 3 * interval));
+      .map(calmAt);
     return times.length > 0 ? Math.min(...times) : undefined;
   }
 

@@ -1,4 +1,5 @@
 import { wrap } from '../../../page/probe/wrap';
+import { withoutFragment } from '../../../text/fragment';
 
 export interface AwaitedRequest {
   url: string;
@@ -15,7 +16,7 @@ export function listLoaded(): Loaded[] {
     ...Array.from(document.querySelectorAll('script'), ({ src = '' }): Loaded => [src, 0]),
     ...(timed as PerformanceResourceTiming[]).map(
       ({ name, responseEnd, encodedBodySize }): Loaded => [
-        name.replace(/#.*/s, ''),
+        withoutFragment(name),
         responseEnd && encodedBodySize,
       ],
     ),
@@ -33,7 +34,7 @@ export function watchRequests(): () => AwaitedRequest[] {
   const now = Date.now;
 
   function begin(address: unknown, startedAt = now()): () => void {
-    const url = URL.parse(String(address), document.baseURI)?.href.replace(/#.*/s, '') ?? '';
+    const url = withoutFragment(URL.parse(String(address), document.baseURI)?.href ?? '');
     const request = { url, startedAt };
     if (url.startsWith('http')) awaited.add(request);
     return () => awaited.delete(request);

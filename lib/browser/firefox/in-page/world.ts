@@ -1,4 +1,5 @@
 import { CONTROLS_KEY } from '../../../page/controls/control';
+import { offeredByFrames } from '../../../page/own-frames';
 import { installProbe } from '../../../page/probe/probe';
 import { PROBE_KEY, type ProbeReport } from '../../../page/probe/report';
 import { WORLD_KEY, type WorldCalls } from './calls';
@@ -11,15 +12,7 @@ type Own = WorldCalls & { draw(): Promise<void>; awaited(): AwaitedRequest[]; lo
 
 const globals = window as unknown as Record<symbol, Call & Record<string, Call>>;
 
-function sameOriginWorlds(): Own[] {
-  return Array.from({ length: window.length }).flatMap((_, index) => {
-    try {
-      return (window[index] as unknown as Record<symbol, Own>)[WORLD_KEY] ?? [];
-    } catch {
-      return [];
-    }
-  });
-}
+const sameOriginWorlds = (): Own[] => offeredByFrames(WORLD_KEY);
 
 function noteClosedSockets(closed: string[]): void {
   window.WebSocket = new Proxy(WebSocket, {
