@@ -1,4 +1,6 @@
 import browser from 'webextension-polyfill';
+import { orAbort } from '../crawl/wait';
+import { listen } from './listen';
 
 const REFUSALS = [401, 407];
 
@@ -15,27 +17,24 @@ export async function promptAt(
   const { id: tabId = -1, windowId = -1 } = await browser.tabs.create({ url: 'about:blank' });
   onTab?.(tabId);
   const { promise, resolve } = Promise.withResolvers<boolean>();
-  const onResponse = ({ statusCode }: { statusCode: number }) => {
-    if (!REFUSALS.includes(statusCode)) resolve(true);
-  };
-  const onClosed = (closedId: number) => closedId === tabId && resolve(false);
-  const giveUp = () => resolve(false);
-
-  browser.webRequest.onResponseStarted.addListener(onResponse, {
-    urls: ['<all_urls>'],
-    tabId,
-    types: ['main_frame'],
-  });
-  browser.tabs.onRemoved.addListener(onClosed);
-  signal.addEventListener('abort', giveUp);
+  const waiting = new AbortController();
+  listen(
+    waiting.signal,
+    browser.webRequest.onResponseStarted,
+    ({ statusCode }) => REFUSALS.includes(statusCode) || resolve(true),
+    { urls: ['<all_urls>'], tabId, types: ['main_frame'] },
+  );
+  listen(
+    waiting.signal,
+    browser.tabs.onRemoved,
+    (closedId) => closedId === tabId && resolve(false),
+  );
   try {
     await browser.tabs.update(tabId, { url });
     await browser.windows.update(windowId, { focused: true });
-    return !signal.aborted && (await promise);
+    return await orAbort(promise, signal).catch(() => false);
   } finally {
-    browser.webRequest.onResponseStarted.removeListener(onResponse);
-    browser.tabs.onRemoved.removeListener(onClosed);
-    signal.removeEventListener('abort', giveUp);
+    waiting.abort();
     // The user may have closed it.
     await browser.tabs.remove(tabId).catch(() => {});
   }

@@ -2,6 +2,7 @@ import type { Bytes } from '../capture/exchange';
 import type { Verdict } from '../crawl/reasons';
 import { isSignOnHop } from '../crawl/sign-on-hop';
 import type { WatchMessage } from '../page/watch/messages';
+import type { RecordedTraffic } from './recorded-traffic';
 import type { CapturedTab, OpenRequest } from './tab';
 
 /** What happens in the user's own tabs. */
@@ -51,8 +52,7 @@ export function isRecorded(
 
 /** One of the user's tabs while it is recorded. It works on when its traffic cannot be read. */
 export interface RecordedTab extends CapturedTab {
-  /** Since when its traffic has been read; nothing while it is not. */
-  readonly readSince: number | undefined;
+  readonly traffic: RecordedTraffic;
   /** Starts reading its traffic, if that is not being done and the browser allows it now. */
   connect(): Promise<void>;
   /** The bytes of a finished download, in a browser whose traffic leaves them out. */

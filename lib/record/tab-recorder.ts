@@ -1,4 +1,5 @@
 import type { RecordedTab, RecordingBrowser, TabEvent } from '../browser/recording';
+import type { OpenRequest } from '../browser/tab';
 import type { Cause } from '../capture/compare/versions';
 import type { Bytes } from '../capture/exchange';
 import { veiledScreenshot } from '../capture/screenshot';
@@ -16,6 +17,7 @@ const ANSWER_MS = 10_000;
 const PARTING_MS = 50;
 /** A request that takes longer is no part of the state that the page is working towards. */
 const REQUEST_MS = 2000;
+const LOOK_INTERVAL_MS = 200;
 /** Responses that change nothing on the page are stored after this long. */
 const RESPONSES_MS = 3000;
 
@@ -115,7 +117,7 @@ export class TabRecorder {
     const { traffic } = this.tab;
     const until = Date.now() + REQUEST_MS;
     while (Date.now() < until && traffic.pending().some((it) => it.url === url))
-      await sleep(PARTING_MS, context.aborted);
+      await sleep(LOOK_INTERVAL_MS, context.aborted);
     await album.keepResponses(traffic.take());
     return inTime(Promise.resolve(this.tab.readDownload?.(url)));
   }
@@ -205,15 +207,10 @@ export class TabRecorder {
   private async requestsAnswered(): Promise<void> {
     const { winding } = this.parts.context;
     const start = Date.now();
-    const isAwaited = ({
-      isStream,
-      startedAt,
-    }: {
-      isStream: boolean;
-      startedAt: number;
-    }): boolean => !isStream && startedAt <= start && Date.now() - startedAt < REQUEST_MS;
+    const isAwaited = ({ isStream, startedAt }: OpenRequest): boolean =>
+      !isStream && startedAt <= start && Date.now() - startedAt < REQUEST_MS;
     while (!winding.aborted && this.tab.traffic.pending().some(isAwaited)) {
-      await sleep(4 * PARTING_MS, this.parts.context.aborted);
+      await sleep(LOOK_INTERVAL_MS, this.parts.context.aborted);
     }
   }
 
@@ -232,7 +229,8 @@ export class TabRecorder {
   ): Promise<void> {
     const { album, scope } = this.parts;
     if (!state || !scope.covers(state.reading.url)) return;
-    const { readSince = Infinity, traffic } = this.tab;
+    const { traffic } = this.tab;
+    const { readSince = Infinity } = traffic;
     const unseen = state.requests
       .filter(({ startedAt }) => startedAt < readSince)
       .map(({ url }) => url)

@@ -1,5 +1,6 @@
-import type { Bytes, Exchange } from '../../capture/exchange';
+import type { Bytes } from '../../capture/exchange';
 import { linkToPage } from '../page-link';
+import { RecordedTraffic } from '../recorded-traffic';
 import { isRecorded, type RecordedTab, type RecordedTabOptions } from '../recording';
 import { bytesOf, kindOf } from './exchanges';
 import { fullPageScreenshot } from './screenshot';
@@ -42,9 +43,9 @@ async function viewportScreenshot(tabId: number): Promise<Bytes> {
 }
 
 export function adoptTab(id: number, options: RecordedTabOptions): RecordedTab {
-  let live: { session: Session; traffic: DebuggerTraffic; since: number } | undefined;
+  const recorded = new RecordedTraffic();
+  let live: { session: Session; traffic: DebuggerTraffic } | undefined;
   let connecting: Promise<void> | undefined;
-  let leftOver: Promise<Exchange[]>[] = [];
   /** Released, or the user dismissed the debugging bar, which they should not have to do twice. */
   let isUnwanted = false;
 
@@ -59,11 +60,12 @@ export function adoptTab(id: number, options: RecordedTabOptions): RecordedTab {
     const session = await Session.attach(id);
     const traffic = await watchTraffic(session, options);
     session.ended.throwIfAborted();
-    live = { session, traffic, since: Date.now() };
+    live = { session, traffic };
+    recorded.readFrom(traffic);
     options.onTraffic(true);
     session.ended.addEventListener('abort', () => {
       live = undefined;
-      leftOver.push(traffic.take());
+      recorded.breakOff();
       if (session.ended.reason.how === 'detached') options.onTraffic(false);
     });
   }
@@ -71,18 +73,7 @@ export function adoptTab(id: number, options: RecordedTabOptions): RecordedTab {
   return {
     ...linkToPage(id),
     id,
-    get readSince() {
-      return live?.since;
-    },
-    traffic: {
-      pending: () => live?.traffic.pending() ?? [],
-      takeUnanswered: () => live?.traffic.takeUnanswered() ?? [],
-      async take() {
-        const parts = [...leftOver, live?.traffic.take() ?? []];
-        leftOver = [];
-        return (await Promise.all(parts)).flat();
-      },
-    },
+    traffic: recorded,
     readDownload: async (url) => live?.traffic.readDownload(url),
     screenshot: () => (live ? fullPageScreenshot(live.session) : viewportScreenshot(id)),
     async connect() {

@@ -2,7 +2,8 @@ import browser, { type Runtime, type WebNavigation } from 'webextension-polyfill
 import { listen } from '../listen';
 import { linkToPage } from '../page-link';
 import { type CrawlTab, type CrawlTabOptions, TabLost } from '../tab';
-import { bringForward, closeOwnedTab, closePopups, openOwnedTab, tuckAway } from '../tab-group';
+import { closeOwnedTab, closePopups, openOwnedTab } from '../tab-group';
+import { topFrameCalls } from '../top-frame-calls';
 import type { Sent } from './exchanges';
 import { outgoing, WriteBlock } from './explorable';
 import type { DialogMessage } from './in-page/dialogs';
@@ -110,6 +111,7 @@ function attach(id: number, options: CrawlTabOptions): [CrawlTab, PageWorld, Abo
   const tab: CrawlTab = {
     ...linkToPage(id),
     ...block.calls,
+    ...topFrameCalls(id, navigator),
     id,
     traffic,
     lost: signal,
@@ -122,9 +124,6 @@ function attach(id: number, options: CrawlTabOptions): [CrawlTab, PageWorld, Abo
       traffic.forgetBefore();
       await navigator.go(navigation);
     },
-    landed: () => navigator.landed(),
-    halt: () => navigator.halt(),
-    takeLinks: () => navigator.links.splice(0),
     async probe(request) {
       tickForeignFrames();
       const report = await world.call('probe', [request]).catch(() => undefined);
@@ -133,15 +132,6 @@ function attach(id: number, options: CrawlTabOptions): [CrawlTab, PageWorld, Abo
       traffic.loadedByPage = report?.loaded ?? [];
       return report;
     },
-    async showToUser() {
-      navigator.isUserLed = true;
-      await bringForward(id);
-      return () => {
-        navigator.isUserLed = false;
-        tuckAway(id);
-      };
-    },
-    isWithUser: () => navigator.isUserLed,
     picture: () => browser.tabs.captureTab(id, { format: 'jpeg', quality: 35, scale: 0.5 }),
     async close() {
       navigator.halt();

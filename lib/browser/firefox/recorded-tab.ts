@@ -1,5 +1,6 @@
 import browser from 'webextension-polyfill';
 import { linkToPage } from '../page-link';
+import { RecordedTraffic } from '../recorded-traffic';
 import { isRecorded, type RecordedTab, type RecordedTabOptions } from '../recording';
 import { kindOf, type Sent } from './exchanges';
 import { fullPageScreenshot } from './screenshot';
@@ -14,7 +15,7 @@ function pageOf({ frameAncestors, documentUrl = '' }: Framed): string {
 
 export function adoptTab(id: number, options: RecordedTabOptions): RecordedTab {
   const life = new AbortController();
-  let live: { traffic: RequestTraffic; since: number } | undefined;
+  const traffic = new RecordedTraffic();
   const steering: Steering = {
     isStored: options.isStored,
     onRequest(sent) {
@@ -31,18 +32,11 @@ export function adoptTab(id: number, options: RecordedTabOptions): RecordedTab {
   return {
     ...linkToPage(id),
     id,
-    get readSince() {
-      return live?.since;
-    },
-    traffic: {
-      pending: () => live?.traffic.pending() ?? [],
-      takeUnanswered: () => live?.traffic.takeUnanswered() ?? [],
-      take: async () => live?.traffic.take() ?? [],
-    },
+    traffic,
     screenshot: () => fullPageScreenshot(id),
     async connect() {
-      if (live || life.signal.aborted) return;
-      live = { traffic: new RequestTraffic(id, steering, life.signal), since: Date.now() };
+      if (traffic.readSince || life.signal.aborted) return;
+      traffic.readFrom(new RequestTraffic(id, steering, life.signal));
       // Calls reach the browser in order, so after this one the listeners are in place.
       await browser.runtime.getPlatformInfo();
       options.onTraffic(true);
