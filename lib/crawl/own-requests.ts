@@ -1,18 +1,31 @@
 import type { FetchResource } from '../capture/keeper';
 import type { RunContext } from '../run/activity';
+import type { Settings } from '../settings/table';
+import type { Site } from '../store/records';
 import { Deadline } from './deadline';
 import { fetchExchange } from './fetch/fetch-exchange';
 import { createGuard } from './guard/guard';
 import { isAsset } from './markup/written-urls';
 import type { Verdict } from './reasons';
-import { createScope } from './scope';
+import { createScope, type Scope } from './scope';
 
 type Context = Pick<RunContext, 'run' | 'sites'>;
+
+/** A site and its run's settings are replaced when they change, and never altered. */
+const scopes = new WeakMap<Site, { settings: Settings; scope: Scope }>();
+
+function scopeOf(site: Site, settings: Settings): Scope {
+  const known = scopes.get(site);
+  if (known?.settings === settings) return known.scope;
+  const scope = createScope(site, settings);
+  scopes.set(site, { settings, scope });
+  return scope;
+}
 
 /** Whether the extension's own request for `url` may carry the user's sign-in. */
 export function mayCarryCredentials({ run, sites }: Context, url: string): boolean {
   const site = sites[run.site];
-  return !!site && createScope(site, run.settings).hasHost(url);
+  return !!site && scopeOf(site, run.settings).hasHost(url);
 }
 
 /** Requests that no page made: a resource that a tab did not deliver, a sitemap. */
