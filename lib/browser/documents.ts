@@ -4,7 +4,8 @@ import type { Landing } from './tab';
 
 const WEB_PAGE = /^(text\/html|application\/xhtml\+xml)$/;
 const SHOWN_IN_A_FRAME = /^$|^(text|image|video|audio)\/|html|xml$|json$|pdf$/;
-const STARTS_LIKE_HTML = /^\s*<(!doctype html|html|head|body|title|script|div|h1|p|a|!--)/i;
+const STARTS_LIKE_HTML =
+  /^\s*<(?:!--|(?:!doctype html|html|head|body|title|script|h1|div|table|[abp])[\s>])/i;
 
 export function mimeTypeOf(headers: Header[]): string {
   return (headerValue(headers, 'content-type') ?? '').replace(/;.*/s, '').trim().toLowerCase();
