@@ -22,12 +22,6 @@ const start = async (more = {}) =>
   (await extension.send('export.start', { runId, format: 'zip', delivery: 'download', ...more }))
     .id;
 
-async function ended(jobId) {
-  const get = () => extension.send('export.get', { jobId });
-  await expect.poll(async () => (await get()).state).toMatch(/done|failed|cancelled/);
-  return get();
-}
-
 const heldJobs = () =>
   extension.page.evaluate(async () => {
     const folder = await (await navigator.storage.getDirectory()).getDirectoryHandle('exports');
@@ -68,7 +62,7 @@ describe('export jobs in the browser', () => {
   it('saves each format into the folder under its own ending, and keeps no copy', async () => {
     const formats = ['zip', 'wacz', 'warc', 'zip'];
     const ids = await Promise.all(formats.map((format) => start({ format, folder: 'Audits/Q1' })));
-    const jobs = await Promise.all(ids.map(ended));
+    const jobs = await Promise.all(ids.map(extension.waitForJob));
     expect(jobs.map(({ state, error }) => error ?? state)).toEqual(formats.map(() => 'done'));
 
     const { baseName } = jobs[0];
@@ -85,7 +79,7 @@ describe('export jobs in the browser', () => {
     const captureIds = [(await extension.table('captures', runId))[1].id];
     const [zip] = await extension.exportRun(runId, 'zip', { captureIds });
     expect(jsonLines((await readZip(zip)).get('pages.jsonl'))).toMatchObject([{ title: 'Page 1' }]);
-    await ended(await start({ format: 'html', captureIds, folder: 'One' }));
+    await extension.waitForJob(await start({ format: 'html', captureIds, folder: 'One' }));
     expect(readdirSync(join(downloads, 'One'))).toEqual(['Page 1.html']);
   });
 
@@ -96,7 +90,7 @@ describe('export jobs in the browser', () => {
     await extension.send('export.get', { jobId });
     await release();
     await cancelled;
-    expect((await ended(jobId)).state).toBe('cancelled');
+    expect((await extension.waitForJob(jobId)).state).toBe('cancelled');
     expect(await heldJobs()).toEqual([]);
     expect(readdirSync(downloads)).not.toContain('Cancelled');
   });
@@ -106,7 +100,7 @@ describe('export jobs in the browser', () => {
     expect(await extension.page.evaluate(() => chrome.alarms.get('watchdog'))).toBeTruthy();
     await extension.killBackground();
     await release();
-    const job = await ended(jobId);
+    const job = await extension.waitForJob(jobId);
     expect(job).toMatchObject({ state: 'done', restarts: 1 });
     expect(readdirSync(join(downloads, 'Killed'))).toEqual([job.files[0].name]);
     expect((await readZip(join(downloads, 'Killed', job.files[0].name))).size).toBe(48);
@@ -160,12 +154,12 @@ describe('export jobs in the browser', () => {
       secretAccessKey: 's',
     });
     const jobId = await start({ format: 'html', captureIds: [3], folder: 'Uploaded', upload });
-    const failed = await ended(jobId);
+    const failed = await extension.waitForJob(jobId);
     expect(failed).toMatchObject({ state: 'failed', written: true });
 
     status = 200;
     await extension.send('export.upload', { jobId });
-    expect((await ended(jobId)).state).toBe('done');
+    expect((await extension.waitForJob(jobId)).state).toBe('done');
     await storage.close();
     expect(storage.requests.at(-1).body).toContain('Page 2');
     expect(readdirSync(join(downloads, 'Uploaded'))).toEqual([failed.files[0].name]);

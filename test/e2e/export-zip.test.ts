@@ -8,6 +8,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { unpackZip } from '../fixtures/read-zip';
 import { serve } from '../fixtures/server';
 import { type Extension, launchExtension } from './support/extension';
+import { redirectTo } from './support/results';
 import { seedRun } from './support/seed-run';
 
 const HOSTILE_TITLE = '</noscript><img src=x onerror="document.title=1"> =cmd|"x" & more';
@@ -35,17 +36,16 @@ const follow = (selector) => Promise.all([page.waitForNavigation(), page.click(s
 describe('a ZIP opened from disk with the server off', () => {
   let contents: string;
   beforeAll(async () => {
-    const to = (location) => (_request, response) => response.writeHead(302, { location }).end();
     const site = await serve({
       '/': `<title>Home</title><link rel=stylesheet href="/style?v=1"><img src="/logo">
         <a id=odd href="/日本/a%23b 100%25?q=(1)">Odd</a> <a id=moved href="/old#end">Moved</a>
         <a href="/new">New</a> <a href="/gone">Gone</a> <a href="/logout">Sign out</a>`,
       '/style': (_request, response) =>
         response.writeHead(200, { 'content-type': 'text/css' }).end('a { color: rgb(1, 2, 3) }'),
-      '/logo': to('/img/logo.svg'),
+      '/logo': redirectTo('/img/logo.svg'),
       '/img/logo.svg': LOGO,
       '/%E6%97%A5%E6%9C%AC/a%23b%20100%25': `<title>${HOSTILE_TITLE}</title><a href="/">Home</a>`,
-      '/old': to('/new'),
+      '/old': redirectTo('/new'),
       '/new': '<title>New</title><p id=end>Here',
     });
     const { run } = await extension.crawl(site.url('/', 'site.test'), { retries: 0 });

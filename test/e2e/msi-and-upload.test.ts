@@ -10,7 +10,7 @@ import { extractMsi } from '../fixtures/msitools';
 import { jsonLines, readZip } from '../fixtures/read-zip';
 import { KEYS, type S3Server, startS3 } from '../fixtures/s3-server';
 import { serve } from '../fixtures/server';
-import { launchWithDownloads } from './support/controls';
+import { type Extension, launchExtension } from './support/extension';
 import { seedRun } from './support/seed-run';
 import { lacks } from './support/system';
 
@@ -22,11 +22,11 @@ const site = await serve({
   '/manual.pdf': manual,
 });
 const digest = (bytes) => createHash('sha256').update(bytes).digest('hex');
-let extension: Awaited<ReturnType<typeof launchWithDownloads>>;
+let extension: Extension;
 let largeRunId: string;
 
 beforeAll(async () => {
-  extension = await launchWithDownloads();
+  extension = await launchExtension();
   largeRunId = await seedRun(extension, { files: 9, fileBytes: 1_000_000 });
 });
 afterAll(async () => {
@@ -85,12 +85,6 @@ describe.skipIf(lacks('python3-swift', 'msitools'))('upload', () => {
     return target;
   };
 
-  async function ended(jobId) {
-    const get = () => extension.send('export.get', { jobId });
-    await expect.poll(async () => (await get()).state).toMatch(/done|failed|cancelled/);
-    return get();
-  }
-
   const startUpload = (upload) => {
     const request = { runId: largeRunId, format: 'zip', delivery: 'download' } as const;
     return extension.send('export.start', { ...request, folder: upload.prefix, upload });
@@ -117,7 +111,7 @@ describe.skipIf(lacks('python3-swift', 'msitools'))('upload', () => {
     let tries = 0;
     s3.fault = ({ url }) => (url.includes('partNumber=1') ? faults[tries++] : undefined);
     const target = await targetFor('dropped/');
-    const job = await ended((await startUpload(target)).id);
+    const job = await extension.waitForJob((await startUpload(target)).id);
     expect(job.error ?? job.state).toBe('done');
     expect(tries).toBe(4);
     await expectUploaded(target, job.files[0].name);
@@ -126,7 +120,7 @@ describe.skipIf(lacks('python3-swift', 'msitools'))('upload', () => {
   it('names wrong keys, and can be repeated with the right ones', async () => {
     const target = await targetFor('repeated/', { ...KEYS, secretAccessKey: 'mistyped' });
     await expect(extension.send('upload.check', { target })).rejects.toThrow(/keys are wrong/);
-    const failed = await ended((await startUpload(target)).id);
+    const failed = await extension.waitForJob((await startUpload(target)).id);
     expect(failed).toMatchObject({
       state: 'failed',
       error: expect.stringMatching(/keys are wrong/),
@@ -136,7 +130,7 @@ describe.skipIf(lacks('python3-swift', 'msitools'))('upload', () => {
 
     await extension.send('upload.setKeys', { target, ...KEYS });
     await extension.send('export.upload', { jobId: failed.id });
-    expect((await ended(failed.id)).state).toBe('done');
+    expect((await extension.waitForJob(failed.id)).state).toBe('done');
     await expectUploaded(target, failed.files[0].name);
   });
 
@@ -146,7 +140,7 @@ describe.skipIf(lacks('python3-swift', 'msitools'))('upload', () => {
     const { id: jobId } = await startUpload(target);
     await expect.poll(() => s3.requests.some(({ method }) => method === 'PUT')).toBe(true);
     await extension.send('export.cancel', { jobId });
-    const job = await ended(jobId);
+    const job = await extension.waitForJob(jobId);
     expect(job.state).toBe('cancelled');
     expect(await s3.object(target.prefix + job.files[0].name)).toBeUndefined();
     expect(await s3.unfinishedUploads()).toBe(0);

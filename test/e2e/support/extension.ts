@@ -11,7 +11,6 @@ import { CHROMIUM_EXTENSION_ID } from '../../../lib/browser/identity';
 import { FORMATS } from '../../../lib/export/catalog';
 import { hasEnded } from '../../../lib/run/status';
 import type { Capture, Entry, ExportFormat, Run, StoredResponse } from '../../../lib/store/records';
-
 import { IN_FIREFOX, launchTestFirefox } from './firefox';
 
 export const EXTENSION_FOLDER = resolve(
@@ -102,6 +101,14 @@ export async function launchExtension(
     }
   }
 
+  /** Waits until an export job has ended, and gives its record. */
+  async function waitForJob(jobId: string) {
+    for (; ; await sleep(50)) {
+      const job = await send('export.get', { jobId });
+      if (/done|failed|cancelled/.test(job.state)) return job;
+    }
+  }
+
   /** Crawls with nobody to ask, until the run ends or pauses. */
   async function crawl(urls: string | string[], settings = {}, more = {}) {
     const { id } = await send('run.start', {
@@ -146,6 +153,7 @@ export async function launchExtension(
     table,
     body,
     waitForRun,
+    waitForJob,
     crawl,
     exportRun,
     async close() {

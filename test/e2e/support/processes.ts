@@ -24,7 +24,6 @@ export function processesOf(leader: number) {
       if (stat[2] !== leader) return [];
       const command = read(pid, 'cmdline');
       const type = /--(extension)-process/.exec(command) ?? /--type=(\w+)/.exec(command);
-
       const cpuMs = (stat[11] + stat[12]) * TICK_MS;
       return { pid, type: type?.[1] ?? 'browser', cpuMs };
     });
