@@ -25,6 +25,14 @@ const TOPIC = /\b(magic|token|password|recovery)\b/;
 const OF_SIGNING_IN =
   /\b(reset|recover\b|forgot|invit|unsubscr|confirm|verif|activat|account|user|e?mail|auth|access|link|log|sign|set|change|new|edit|update|create)|password recovery/;
 const MOST_WORDS = 4;
+/** A kind of record under such a topic, as in `magic/card` and `recovery/jobs`. An ID is no word. */
+const KIND_OF_RECORD =
+  /(?:^|\/)(?:(?:magic|token)\\?\/[a-z][a-z_-]{2,}|(?:password|recovery)\\?\/[a-z_-]{3,}s)\\?$/;
+const OF_REDEEMING = new RegExp(
+  `${GRANTS}|${STEPS}|auth|\\b(redeem|consume|accept|claim|callback|validat|check|exchang|refresh|complete|continue|enter|open|use|session|code|key|secret|request|process)`,
+);
+/** On a blockchain, a token is an asset and its address is public. */
+const ASSET_ADDRESS = /^0x(?:[\da-f]{40}|[\da-f]{64})$/i;
 
 /** Names an action, and not a page or a project that has such a word in its title. */
 function isAction(segment: string): boolean {
@@ -33,11 +41,19 @@ function isAction(segment: string): boolean {
   return length === 1 || !TOPIC.test(segment) || OF_SIGNING_IN.test(segment);
 }
 
+/** Whether `path` only speaks of a topic, and leads to one of its public records. */
+function leadsToRecord(path: string, words: string, id: string): boolean {
+  const others = words.replace(TOPIC, '');
+  if (OF_SIGNING_IN.test(others) || OF_REDEEMING.test(others)) return false;
+  return KIND_OF_RECORD.test(path) || (ASSET_ADDRESS.test(id) && /\btoken\b/.test(words));
+}
+
 /** `before` ends with the path that leads to the segment. */
-function announcesToken(before: string): boolean {
+function announcesToken(before: string, token: string): boolean {
   const start = Math.max(...[...' \n"\'<>=?'].map((mark) => before.lastIndexOf(mark))) + 1;
   const path = before.slice(start).replace(/^(\w+:)?\\?\/\\?\/[^/]*/, '');
   const segments = path.split('/').map(wordsOf).filter(Boolean);
+  if (leadsToRecord(path, segments.slice(-3).join(' '), token)) return false;
   const near = segments.slice(-2).filter(isAction).join(' ');
   if (GRANT.test(near)) return true;
   return (
@@ -53,7 +69,7 @@ export function findLinkTokens(text: string): Finding[] {
       isMachineMade(token) &&
       !FILE_ENDING.test(token) &&
       !SLUG.test(token) &&
-      announcesToken(text.slice(Math.max(0, index - 200), index));
+      announcesToken(text.slice(Math.max(0, index - 200), index), token);
     return isToken ? findingAt(index + 1, written, token) : [];
   });
 }

@@ -1,4 +1,4 @@
-import { type Secrecy, secrecyOf } from './names';
+import { type Secrecy, secrecyOf, wordsOf } from './names';
 
 export const SHORTEST_DISTINCTIVE = 8;
 const SHORTEST_RANDOM = 16;
@@ -11,6 +11,9 @@ const DATE = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]+(?:Z|[+-][\d:]+)?)?$/;
 const EMAIL = /^[\w.+-]+@[\w.-]+\.[a-z]{2,}$/i;
 const PRIVATE_KEY = /^-----BEGIN [A-Z ]*PRIVATE KEY/;
 const PROSE = /(?:^|\s)\p{L}{2,}[,.]?\s+\p{L}+[,.]?\s+\p{L}{2,}/u;
+/** Names such as `access_token` label no text, so any long value counts. */
+const CREDENTIAL_NAME = /(access|refresh|id|auth|bearer|[cx]srf)[_-]?token$/i;
+const ASSET_NAME = /^((from|to|in|out|input|output|buy|sell|base|quote|reward) )?token( \d)?$/;
 const WORDS_ONLY = /^[\p{L}\s_.:/-]*$/u;
 
 export function isJwt(value: string): boolean {
@@ -61,6 +64,11 @@ export function looksLikeCredential(value: string): boolean {
   return /\d/.test(value) && isDistinctive(value);
 }
 
+/** On a blockchain, a `token` is an asset and its address is public. A private key is longer. */
+function isAssetAddress(name: string, value: string): boolean {
+  return /^0x[\da-f]{40}$/i.test(value) && ASSET_NAME.test(wordsOf(name));
+}
+
 function isSecretAs(secrecy: Secrecy | undefined, value: string): boolean {
   if (secrecy === 'password') return !/^(|\d|true|false|on|off|yes|no|null)$/.test(value);
   if (DATE.test(value)) return false;
@@ -70,7 +78,7 @@ function isSecretAs(secrecy: Secrecy | undefined, value: string): boolean {
 
 /** Judges a field that the browser sends: in a URL, a header, a form or a request's JSON. */
 export function isSentSecret(name: string, value: string): boolean {
-  return isJwt(value) || isSecretAs(secrecyOf(name), value);
+  return isJwt(value) || (isSecretAs(secrecyOf(name), value) && !isAssetAddress(name, value));
 }
 
 /** Judges a field that a server sends, where the same names also label ordinary content. */
@@ -79,9 +87,8 @@ export function isServedSecret(name: string, value: string): boolean {
   if (name === 'access' || name === 'refresh') return looksRandom(value);
   if (!secrecy || secrecy === 'doubtful') return isJwt(value);
   if (secrecy === 'password' && isCardNumber(value)) return true;
-  // Names such as access_token label no text, so any long value counts.
-  const isCredentialName = /(access|refresh|id|auth|bearer|[cx]srf)[_-]?token$/i.test(name);
-  return looksLikeCredential(value) || (isCredentialName && /^[\w-]{20,}$/.test(value));
+  if (isAssetAddress(name, value)) return false;
+  return looksLikeCredential(value) || (CREDENTIAL_NAME.test(name) && /^[\w-]{20,}$/.test(value));
 }
 
 /** In a form, a `key` or `code` is as likely a record's as a credential. */
