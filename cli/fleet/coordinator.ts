@@ -100,7 +100,6 @@ function coordinating({
     async function relay(): Promise<void> {
       // What a coordinator that was killed left behind is asked for again.
       await book.clear(await callRoll());
-      await store.deleteFolder(runId);
       void review();
       while (!ending.signal.aborted) {
         const link = { runId, storeUrl: served.url, workers: roster.present };

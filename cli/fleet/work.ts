@@ -52,14 +52,17 @@ export async function work(parts: Parts): Promise<void> {
     return `The store ${store.address} is not the one that the coordinator uses.`;
   }
 
+  async function isCoordinated({ coordinator }: JobData): Promise<boolean> {
+    return (await connection.members('coordinator')).includes(coordinator);
+  }
+
   async function carryOut(job: Job<JobData>, token?: string): Promise<JobResult> {
     const { order } = job.data;
     const mismatch = await mismatchWith(job.data);
-    if (mismatch) {
-      // What a killed coordinator left in the queue must not send the workers away.
-      if (!(await connection.members('coordinator')).includes(job.data.coordinator)) return {};
-      throw new Failure(mismatch);
-    }
+    // What a killed coordinator left in the queue must not send the workers away. And a POST must
+    // wait for the next one, since nobody would collect its answer.
+    if ((mismatch || order.isSentOnce) && !(await isCoordinated(job.data))) return {};
+    if (mismatch) throw new Failure(mismatch);
     if (order.isSentOnce && !(await takeTicket(store, job, token)))
       return awaitOtherWorker(store, order);
     const request = { order, worker, credentials, accounts, storeUrl: served.url };

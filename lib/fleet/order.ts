@@ -1,8 +1,10 @@
-import type { Exchange } from '../capture/exchange';
+import type { Bytes, Exchange } from '../capture/exchange';
+import type { Fingerprint } from '../capture/redact/fingerprints';
 import type { FoundLink, Target } from '../crawl/link';
 import type { Visit } from '../crawl/visit';
 import type { Settings } from '../settings/table';
 import type { LogLine, Site } from '../store/records';
+import type { Sealed } from './seal';
 
 export interface PageErrand {
   kind: 'page';
@@ -34,6 +36,13 @@ export type Order = Errand & {
   isSentOnce?: boolean;
 };
 
+/** Says which of a run's stints is open. It is in the store, so that Redis cannot give another key. */
+export interface Opening {
+  stint: string;
+  /** The coordinator's. */
+  publicKey: Bytes;
+}
+
 /** What every worker has to know of the run's progress. */
 export interface Bulletin {
   /** URLs whose labels showed what their addresses do not. A redirect must not lead there. */
@@ -48,11 +57,17 @@ export interface Findings {
   links?: FoundLink[];
 }
 
+export interface MetSecrets {
+  fingerprints: Fingerprint[];
+  /** Passwords of six or seven characters that a page held. A hash would not hide them. */
+  words: string[];
+}
+
 /** What came of an order. It travels through the store, redacted. */
 export interface Delivery extends Findings {
   log: Pick<LogLine, 'level' | 'text'>[];
-  /** Of the secrets that the worker has met since its last delivery. */
-  fingerprints: string[];
+  /** The `MetSecrets` since the worker's last delivery. */
+  secrets?: Sealed;
 }
 
 /** What the queue has to know once a worker has delivered. */
@@ -75,6 +90,7 @@ type OrderName = Pick<Order, 'runId' | 'id'>;
 
 /** The names of a run's objects in the shared store. */
 export const storedAs = {
+  opening: (runId: string): string => `${runId}/stint.opening`,
   bulletin: ({ runId, stint }: Pick<Order, 'runId' | 'stint'>, number: number): string =>
     `${runId}/${stint}-${number}.bulletin`,
   ticket: ({ runId, id }: OrderName): string => `${runId}/${id}.ticket`,

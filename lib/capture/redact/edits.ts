@@ -19,6 +19,17 @@ export function byteText(bytes: Uint8Array): string {
   return singleByte.decode(bytes);
 }
 
+const BYTE_CHARACTERS = byteText(Uint8Array.from({ length: 256 }, (_, byte) => byte));
+
+/** What a piece of `byteText` says in UTF-8. It comes back as it is when it is no such thing. */
+export function fromByteText(text: string): string {
+  if (!/[^ -~]/.test(text)) return text;
+  const decoded = new TextDecoder().decode(
+    Uint8Array.from(text, (char) => BYTE_CHARACTERS.indexOf(char)),
+  );
+  return decoded.includes('\ufffd') ? text : decoded;
+}
+
 /** In order and apart. Of two that start together the longer wins, and then the first. */
 function disjoint(edits: Edit[]): Edit[] {
   let reached = 0;

@@ -1,27 +1,15 @@
 import { detached } from '../../text/detached';
 import type { Edit } from './edits';
 import { encodedForms } from './encodings';
+import { endingOf, type Form, FormIndex, WINDOW } from './form-index';
 import { isStandIn, standInFor } from './stand-in';
-import { isCardNumber, isDistinctive, isJwt, looksRandom, SHORTEST_DISTINCTIVE } from './values';
+import { isCardNumber, isDistinctive, isJwt, looksRandom } from './values';
 
-const WINDOW = SHORTEST_DISTINCTIVE;
-/** Each character is shifted out of the 32-bit hash after exactly one window. */
-const SHIFT = 32 / WINDOW;
-const FILTER_BITS = 20;
 /** A site that signs every link would otherwise fill the memory. The least recently seen go. */
 const MOST_TOKENS = 20_000;
 
-type Form = [written: string, replacement: string];
-
-const slotOf = (hash: number) => Math.imul(hash, 0x9e3779b1) >>> (32 - FILTER_BITS);
-
-/** By its end, because tokens of one kind often start alike. */
-function slotOfEnd(form: string): number {
-  let hash = 0;
-  for (let at = form.length - WINDOW; at < form.length; at++) {
-    hash = (hash << SHIFT) ^ form.charCodeAt(at);
-  }
-  return slotOf(hash);
+interface WrittenForm extends Form {
+  written: string;
 }
 
 /** What else would give the secret away: a signature, a signed cookie's ID, a card's digits. */
@@ -34,22 +22,27 @@ function partsOf(secret: string): string[] {
   return secret.length > 500 ? [] : secret.split(/[^\w+/-]+/).filter(looksRandom);
 }
 
-function formsOf(secret: string): Form[] {
+export function formsOf(secret: string): WrittenForm[] {
   return [...new Set([secret, ...partsOf(secret)])]
     .flatMap((value) => [...encodedForms(value, standInFor(value))])
-    .filter(([written]) => written.length >= WINDOW);
+    .filter(([written]) => written.length >= WINDOW)
+    .map(([written, replacement]) => ({
+      written,
+      replacement,
+      ending: endingOf(written),
+      length: written.length,
+    }));
 }
 
-/** Finds any number of secrets, in all their encodings, in one pass over a text. */
+/** The values that are removed wherever they appear, in all their encodings. */
 export class KnownSecrets {
   /** In the order in which they were last seen. */
   private readonly tokens = new Set<string>();
   private readonly passwords = new Set<string>();
-  private readonly forms = new Map<number, Form[]>();
-  private filter: Uint8Array | undefined;
+  private readonly forms = new FormIndex<WrittenForm>(({ written }, piece) => written === piece);
 
   get isEmpty(): boolean {
-    return !this.filter;
+    return this.forms.isEmpty;
   }
 
   /** Passwords first, then the tokens from the most recently seen. */
@@ -66,42 +59,18 @@ export class KnownSecrets {
     }
     if (this.passwords.has(secret) || !isDistinctive(secret) || isStandIn(secret)) return false;
     (looksRandom(secret) ? this.tokens : this.passwords).add(secret);
-    this.filter ??= new Uint8Array(1 << FILTER_BITS);
-    for (const form of formsOf(secret)) {
-      const slot = slotOfEnd(form[0]);
-      this.filter[slot] = 1;
-      this.forms.set(slot, [...(this.forms.get(slot) ?? []), form]);
-    }
+    for (const form of formsOf(secret)) this.forms.add(form);
     if (this.tokens.size > MOST_TOKENS) this.forgetOldest();
     return true;
   }
 
   find(text: string): Edit[] {
-    const { filter } = this;
-    const edits: Edit[] = [];
-    if (!filter) return edits;
-    let hash = 0;
-    for (let end = 1; end <= text.length; end++) {
-      hash = (hash << SHIFT) ^ text.charCodeAt(end - 1);
-      const slot = slotOf(hash);
-      if (filter[slot] === 0) continue;
-      for (const [written, replacement] of this.forms.get(slot) ?? []) {
-        if (!text.endsWith(written, end)) continue;
-        edits.push({ start: end - written.length, end, text: replacement });
-      }
-    }
-    return edits;
+    return this.forms.find(text);
   }
 
   private forgetOldest(): void {
     const [oldest = ''] = this.tokens;
     this.tokens.delete(oldest);
-    for (const [written] of formsOf(oldest)) {
-      const slot = slotOfEnd(written);
-      const forms = this.forms.get(slot) ?? [];
-      const at = forms.findIndex(([other]) => other === written);
-      if (at >= 0) forms.splice(at, 1);
-      if (forms.length === 0) this.forms.delete(slot);
-    }
+    for (const { written } of formsOf(oldest)) this.forms.remove(written);
   }
 }

@@ -1,4 +1,5 @@
 import type { Database } from '../../store/database';
+import { loadFingerprints } from './fingerprints';
 import { KnownSecrets } from './known-secrets';
 import { Sweep } from './sweep';
 
@@ -62,9 +63,9 @@ export class SecretMemory {
 
   /** Makes up for the sweeps that were put off, while the run goes on. */
   async catchUp(): Promise<Sweep> {
-    const sweep = new Sweep(this.db, this.runId, this.known);
+    const { sweep, hasFingerprints } = await this.fullSweep();
     await this.inTurn(async () => {
-      if (this.owesLastSweep) await sweep.content();
+      if (this.owesLastSweep || hasFingerprints) await sweep.content();
     });
     return sweep;
   }
@@ -72,12 +73,20 @@ export class SecretMemory {
   settle(): Promise<void> {
     return this.inTurn(async () => {
       await this.save();
-      if (this.known.isEmpty) return;
-      const sweep = new Sweep(this.db, this.runId, this.known);
-      if (this.owesLastSweep) await sweep.content();
+      const { sweep, hasFingerprints } = await this.fullSweep();
+      if (this.known.isEmpty && !hasFingerprints) return;
+      if (this.owesLastSweep || hasFingerprints) await sweep.content();
       await sweep.addresses();
       this.owesSweep = this.owesLastSweep = false;
     });
+  }
+
+  /** Also for the secrets that workers have met, of which this run has only fingerprints. */
+  private async fullSweep(): Promise<{ sweep: Sweep; hasFingerprints: boolean }> {
+    const { db, runId, known } = this;
+    const fingerprints = await loadFingerprints(db, runId);
+    const find = (text: string) => [...known.find(text), ...(fingerprints?.find(text) ?? [])];
+    return { sweep: new Sweep(db, runId, { find }), hasFingerprints: !!fingerprints };
   }
 
   private inTurn(step: () => Promise<void>): Promise<void> {

@@ -4,7 +4,7 @@ import type { Database } from '../../store/database';
 import { rawMarkup } from '../compare/page-text';
 import type { Bytes, Exchange, Header } from '../exchange';
 import { findInRequestBody, findInResponseBody, isOpaque, isPlainDocument } from './body';
-import { byteText, type Edit, editBytes, editText, findInBytes } from './edits';
+import { byteText, type Edit, editBytes, editText, findInBytes, fromByteText } from './edits';
 import type { Finding } from './finding';
 import { credentialsIn, findInHeader, isCredentialHeader } from './headers';
 import { isJsonp } from './jsonp';
@@ -46,6 +46,11 @@ export class Redactor {
 
   get secrets(): string[] {
     return this.memory.known.list();
+  }
+
+  /** Too short to be among `secrets`. They go from later pages, where they stand as a word. */
+  get secretWords(): string[] {
+    return this.shortSecrets.peculiar;
   }
 
   /** Comes before any other call for a page, so that no part of it keeps what another reveals. */
@@ -178,7 +183,8 @@ export class Redactor {
     let scan = this.scans.get(bytes);
     if (!scan) {
       const text = byteText(bytes);
-      scan = { text, findings: this.note(find(text)) };
+      const findings = find(text).map((it) => ({ ...it, secret: fromByteText(it.secret) }));
+      scan = { text, findings: this.note(findings) };
       this.scans.set(bytes, scan);
     }
     return scan;

@@ -28,6 +28,10 @@ export class ShortSecrets {
   /** A copy outlives its field, so the attributes that held each are remembered. */
   private readonly mirrors = new Map<string, Set<string>>();
 
+  get peculiar(): string[] {
+    return [...new Set(this.words.values())];
+  }
+
   hold(typed: string[]): void {
     this.held = typed.filter((it) => isLongEnough(it) && !isDistinctive(it));
     for (const secret of this.held) {

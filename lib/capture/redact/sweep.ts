@@ -21,7 +21,7 @@ export class Sweep {
   constructor(
     private readonly db: Database,
     private readonly runId: string,
-    private readonly known: KnownSecrets,
+    private readonly known: Pick<KnownSecrets, 'find'>,
   ) {}
 
   /** Pages, responses and the log. This is safe while the run goes on. */

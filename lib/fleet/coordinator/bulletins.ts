@@ -28,12 +28,11 @@ export class Bulletins {
     }
   }
 
-  /** Gives the number of bulletins. The first, even if empty, shows that the stint is open. */
+  /** Gives the number of bulletins. */
   publish(store: SharedStore): Promise<number> {
     return this.inTurn(async () => {
       const bulletin = { commands: this.newCommands(), stored: this.stored.splice(0) };
-      if (this.count > 0 && bulletin.commands.length + bulletin.stored.length === 0)
-        return this.count;
+      if (bulletin.commands.length + bulletin.stored.length === 0) return this.count;
       const { stint, context } = this;
       await store.put(storedAs.bulletin({ runId: context.run.id, stint }, this.count), bulletin);
       return ++this.count;

@@ -1,9 +1,21 @@
+import { keepFingerprints } from '../../capture/redact/fingerprints';
+import { VisitAgain } from '../../crawl/visit';
 import { orAbort, sleep } from '../../crawl/wait';
 import type { RunContext } from '../../run/activity';
 import type { Notice, Site } from '../../store/records';
-import { type Delivery, type Errand, type Order, type Report, storedAs } from '../order';
+import {
+  type Delivery,
+  type Errand,
+  type MetSecrets,
+  type Opening,
+  type Order,
+  type Report,
+  storedAs,
+} from '../order';
+import { newKeyPair, type Sealed, unseal } from '../seal';
 import { SharedStore } from '../shared-store';
 import { Bulletins } from './bulletins';
+import { entriesInDoubt, issueTicket, revokeLeftTickets, revokeTicket } from './tickets';
 
 /** How long the command is kept waiting for an order. */
 const LONG_POLL_MS = 250;
@@ -20,21 +32,23 @@ export interface Link {
   workers: string[];
 }
 
-export interface Placing extends Pick<Order, 'worker' | 'isSentOnce'> {
+export interface Placing extends Pick<Order, 'worker'> {
   signal: AbortSignal;
   onSent?(): void;
-  /** An order that may be sent only once was called off, and certainly has not been sent. */
-  onRevoked?(): Promise<void>;
+  /** The key of the entry, if that may be sent only once. */
+  onceFor?: string;
 }
 
 /** Hands orders to the command, which queues them, and collects their deliveries from the store. */
 export class Dispatch {
   private readonly stint = crypto.randomUUID();
+  private readonly keys = newKeyPair();
   private readonly losing = new AbortController();
   private readonly store = Promise.withResolvers<SharedStore>();
   private readonly listeners = new Map<string, (report: Report) => void>();
   private readonly outbox: Order[] = [];
   private linked?: SharedStore;
+  private opened?: Promise<SharedStore>;
   private wake = (): void => {};
   private abandonment?: ReturnType<typeof setTimeout>;
   readonly lost = this.losing.signal;
@@ -65,18 +79,37 @@ export class Dispatch {
     this.listeners.get(report.id)?.(report);
   }
 
-  /** Resolves with the delivery, or with why there is none. Rejects when `signal` or `lost` aborts. */
+  /** Makes the POSTs that a killed coordinator had queued, and no worker took, untried again. */
+  async recover(): Promise<void> {
+    const { context } = this;
+    const entries = entriesInDoubt(context);
+    if (entries.length === 0) return;
+    const revoking = this.store.promise
+      .then((store) => revokeLeftTickets(context, store, entries))
+      .catch((error) => this.loseStore(error));
+    // With either signal, the crawl that follows begins no visit.
+    await orAbort(revoking, AbortSignal.any([context.winding, this.lost])).catch(() => {});
+  }
+
+  /**
+   * Resolves with the delivery, or with why there is none. Rejects when `signal` or `lost` aborts,
+   * and when what may be sent only once has certainly not been sent.
+   */
   async place(errand: Errand, placing: Placing): Promise<Delivery | string> {
     const signal = AbortSignal.any([placing.signal, this.lost]);
     const id = crypto.randomUUID();
-    try {
-      return await orAbort(this.carryOut({ ...errand, id }, placing, signal), signal);
-    } catch (error) {
-      if (!signal.aborted) this.losing.abort({ kind: 'storage', text: (error as Error).message });
-      if (placing.isSentOnce && (await this.revoke(id).catch(() => false)))
-        await placing.onRevoked?.();
-      throw signal.reason;
-    }
+    const carrying = this.carryOut({ ...errand, id }, placing, signal);
+    const result = await orAbort(carrying, signal).catch((error) => {
+      if (!signal.aborted) this.loseStore(error);
+    });
+    if (typeof result === 'object') return result;
+    const { onceFor: key } = placing;
+    const isUnsent =
+      key !== undefined &&
+      (await revokeTicket(this.context, this.linked, { id, key }).catch(() => false));
+    if (result === undefined) throw signal.reason;
+    if (isUnsent) throw new VisitAgain();
+    return result;
   }
 
   close(): void {
@@ -84,22 +117,26 @@ export class Dispatch {
     this.wake();
   }
 
-  /** A worker claims a ticket before it looks for it. With no claim now, none will find it. */
-  private async revoke(id: string): Promise<boolean> {
-    const { linked: store } = this;
-    if (!store) return true;
-    const order = { id, runId: this.context.run.id };
-    await store.delete(storedAs.ticket(order));
-    return !(await store.get(storedAs.claim(order)));
+  private loseStore({ message }: Error): void {
+    this.losing.abort({ kind: 'storage', text: message });
+  }
+
+  /** From here on, workers drop the orders of earlier stints. */
+  private async open(): Promise<SharedStore> {
+    const store = await this.store.promise;
+    const opening: Opening = { stint: this.stint, publicKey: (await this.keys).publicKey };
+    await store.put(storedAs.opening(this.context.run.id), opening);
+    return store;
   }
 
   private async carryOut(
     errand: Errand & { id: string },
-    { worker, isSentOnce, onSent }: Placing,
+    { worker, onceFor, onSent }: Placing,
     signal: AbortSignal,
   ): Promise<Delivery | string> {
     const { run, sites } = this.context;
-    const store = await this.store.promise;
+    this.opened ??= this.open();
+    const store = await this.opened;
     const { startUrls, aliases } = sites[run.site] as Site;
     const order: Order = {
       ...errand,
@@ -110,9 +147,10 @@ export class Dispatch {
       site: { startUrls, aliases },
       bulletins: await this.bulletins.publish(store),
       worker,
-      isSentOnce,
+      isSentOnce: onceFor !== undefined,
     };
-    if (isSentOnce) await store.put(storedAs.ticket(order), order.id);
+    if (onceFor !== undefined)
+      await issueTicket(this.context, store, { id: order.id, key: onceFor });
     signal.throwIfAborted();
     const { problem = 'its worker delivered nothing' } = await new Promise<Report>((resolve) => {
       this.listeners.set(order.id, (it) => (it.state === 'sent' ? onSent?.() : resolve(it)));
@@ -123,7 +161,15 @@ export class Dispatch {
     const delivery = await store.get<Delivery>(storedAs.delivery(order));
     // What stays behind goes with the run's folder.
     store.delete(storedAs.delivery(order)).catch(() => {});
+    if (delivery?.secrets) await this.noteSecrets(delivery.secrets);
     return delivery ?? problem;
+  }
+
+  private async noteSecrets(sealed: Sealed): Promise<void> {
+    const { ledger, redactor } = this.context.keeper;
+    const { fingerprints, words } = await unseal<MetSecrets>(sealed, await this.keys);
+    keepFingerprints(ledger, fingerprints);
+    redactor.learn({ exchanges: [], secrets: words });
   }
 
   private expectCommand(): void {

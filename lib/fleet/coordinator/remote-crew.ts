@@ -4,10 +4,8 @@ import type { FoundLink } from '../../crawl/link';
 import { isSentOnce } from '../../crawl/retry';
 import { type Visit, VisitAgain, type Visitor, type VisitRequest } from '../../crawl/visit';
 import type { RunContext } from '../../run/activity';
-import type { Entry } from '../../store/records';
 import type { Delivery, Errand } from '../order';
 import { Dispatch, type Placing } from './dispatch';
-import { keepFingerprints, learnWorkersSecrets } from './workers-secrets';
 
 /** How many other workers are asked for a page that one is refused. */
 const SECOND_OPINIONS = 3;
@@ -69,10 +67,9 @@ export class RemoteCrew implements Crew {
     };
     const delivery = await this.place(errand, {
       worker: checks ?? held?.worker,
-      isSentOnce: isSentOnce(entry ?? request),
+      onceFor: entry && isSentOnce(entry) ? entry.key : undefined,
       signal: AbortSignal.any([signal, this.givingUp.signal]),
       onSent,
-      onRevoked: async () => entry && this.forgetTry(entry),
     }).catch(() => {
       signal.throwIfAborted();
       throw new VisitAgain();
@@ -84,18 +81,10 @@ export class RemoteCrew implements Crew {
     return visit;
   }
 
-  /** It was marked as tried before its order was placed. */
-  private forgetTry({ key, tries }: Entry): Promise<void> {
-    const { ledger } = this.context.keeper;
-    ledger.put({ ...(ledger.get(key) as Entry), tries });
-    return ledger.commit();
-  }
-
   private async place(errand: Errand, placing: Placing): Promise<Delivery | string> {
     const delivery = await this.dispatch.place(errand, placing);
     if (typeof delivery === 'string') return delivery;
     for (const { level, text } of delivery.log) this.context.log(level, text);
-    keepFingerprints(this.context, delivery.fingerprints);
     return delivery;
   }
 }
@@ -105,9 +94,11 @@ export async function holdCrew(context: RunContext): Promise<() => Promise<void>
   if (context.run.fleet?.role !== 'coordinator') return async () => {};
   const crew = new RemoteCrew(context);
   context.crew = crew;
+  await crew.dispatch.recover();
   return async () => {
     context.crew = undefined;
     crew.dispatch.close();
-    if (!context.aborted.aborted) await learnWorkersSecrets(context);
+    // The last sweep reads the workers' fingerprints from the store.
+    if (!context.aborted.aborted) await context.keeper.ledger.commit();
   };
 }

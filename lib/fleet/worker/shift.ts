@@ -3,10 +3,10 @@ import { type CrawlBrowser, visitorsFor } from '../../crawl/visitors';
 import { takingTurns } from '../../crawl/wait';
 import type { LiveTab } from '../../protocol/messages';
 import type { Activity, Ending, RunContext } from '../../run/activity';
-import { fingerprintsOf } from '../fingerprints';
 import { type Bulletin, type Delivery, type Order, type Receipt, storedAs } from '../order';
 import type { SharedStore } from '../shared-store';
 import type { HeldTargets } from './held-targets';
+import type { SecretTeller } from './secret-teller';
 import { Station } from './station';
 
 const BULLETINS_AT_ONCE = 32;
@@ -15,8 +15,7 @@ export interface Assignment {
   order: Order;
   store: SharedStore;
   held: HeldTargets;
-  /** Those that the worker was given. */
-  passwords: string[];
+  teller: SecretTeller;
   onSent(): void;
 }
 
@@ -27,7 +26,6 @@ export interface Assignment {
 export class Shift implements Activity {
   private readonly inTurn = takingTurns();
   private readonly working = new Set<Promise<unknown>>();
-  private readonly toldSecrets = new Set<string>();
   private site?: { index: number; station: Station };
   private bulletins = 0;
 
@@ -60,20 +58,16 @@ export class Shift implements Activity {
   }
 
   private async deliver(assignment: Assignment): Promise<Receipt> {
-    const { order, store, passwords, onSent } = assignment;
+    const { order, store, teller, onSent } = assignment;
     const station = await this.inTurn(async () => {
       await this.readBulletins(order, store);
       return this.stationFor(assignment);
     });
     const { pauseMs, ...findings } = await station.fulfil(order, onSent);
-    const untold = this.context.keeper.redactor.secrets.filter((it) => !this.toldSecrets.has(it));
-    const delivery: Delivery = {
-      ...findings,
-      log: await this.takeLog(),
-      fingerprints: await fingerprintsOf(untold, passwords, order.runId),
-    };
-    await store.put(storedAs.delivery(order), delivery);
-    for (const secret of untold) this.toldSecrets.add(secret);
+    const log = await this.takeLog();
+    await teller.tell((secrets) =>
+      store.put(storedAs.delivery(order), { ...findings, log, secrets } satisfies Delivery),
+    );
     return { width: station.width, pauseMs };
   }
 

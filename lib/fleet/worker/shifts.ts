@@ -4,9 +4,10 @@ import type { Credentials, Handlers } from '../../protocol/messages';
 import type { Engagement } from '../../run/engagement';
 import type { Supervisor } from '../../run/supervisor';
 import type { Database } from '../../store/database';
-import { type Order, type Receipt, storedAs } from '../order';
+import { type Opening, type Order, type Receipt, storedAs } from '../order';
 import { SharedStore } from '../shared-store';
 import { HeldTargets } from './held-targets';
+import { SecretTeller } from './secret-teller';
 import { Shift } from './shift';
 
 export interface OrderRequest {
@@ -19,6 +20,12 @@ export interface OrderRequest {
   accounts: string[];
 }
 
+interface Stint {
+  id: string;
+  engagement: Engagement;
+  teller: SecretTeller;
+}
+
 function passwordsIn({ accounts, credentials }: OrderRequest): string[] {
   const ofSites = accounts.map((url) => accountFor(url, [url])?.password);
   return [...ofSites, credentials.proxyPassword].flatMap((password) => password || []);
@@ -28,7 +35,7 @@ function passwordsIn({ accounts, credentials }: OrderRequest): string[] {
 export class Shifts {
   private readonly inTurn = takingTurns();
   private readonly sendings = new Map<string, Promise<boolean>>();
-  private current?: { stint: string; engagement: Engagement };
+  private current?: Stint;
   /** It outlasts a stint, for the run may be resumed. */
   private held?: HeldTargets;
 
@@ -45,14 +52,16 @@ export class Shifts {
     const sending = Promise.withResolvers<boolean>();
     this.sendings.set(order.id, sending.promise);
     try {
-      const engagement = await this.inTurn(() => this.engage(request, store));
-      if (!(engagement?.activity instanceof Shift)) return undefined;
+      const stint = await this.inTurn(() => this.engage(request, store));
+      if (!stint) return undefined;
+      const { engagement, teller } = stint;
+      if (!(engagement.activity instanceof Shift)) return undefined;
       if (this.held?.runId !== order.runId) this.held = new HeldTargets(order.runId, worker);
       const assignment = {
         order,
         store,
         held: this.held,
-        passwords: passwordsIn(request),
+        teller,
         onSent: () => sending.resolve(true),
       };
       return await engagement.activity.fulfil(assignment).catch((error: Error) => {
@@ -77,11 +86,12 @@ export class Shifts {
     for (const { id } of runs) await this.supervisor.delete(id);
   }
 
-  private async engage(request: OrderRequest, store: SharedStore): Promise<Engagement | undefined> {
+  private async engage(request: OrderRequest, store: SharedStore): Promise<Stint | undefined> {
     const { order, credentials, accounts } = request;
     const { current } = this;
-    if (current?.stint === order.stint && current.engagement.isActive) return current.engagement;
-    if (!(await store.get(storedAs.bulletin(order, 0)))) return undefined;
+    if (current?.id === order.stint && current.engagement.isActive) return current;
+    const opening = await store.get<Opening>(storedAs.opening(order.runId));
+    if (opening?.stint !== order.stint) return undefined;
     await this.end();
     const { id } = await this.startRun({
       ...credentials,
@@ -96,7 +106,9 @@ export class Shifts {
       const [notice] = (await this.db.runs.get(id))?.notices ?? [];
       throw new Error(notice?.text ?? 'the worker’s browser is busy with another run');
     }
-    this.current = { stint: order.stint, engagement };
-    return engagement;
+    const { redactor } = engagement.keeper;
+    const teller = new SecretTeller(redactor, passwordsIn(request), opening.publicKey);
+    this.current = { id: order.stint, engagement, teller };
+    return this.current;
   }
 }

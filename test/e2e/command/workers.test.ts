@@ -17,7 +17,7 @@ import { startWorker } from '../support/workers';
 import { capturedPaths } from './zip';
 
 const SESSIONS = ['q7Zk2Lw9Xc4Vb8Nm1Rt5', 'h3Js8Dk1Pq6Wx0Ty4Ub9', 'm5Fc9Gv2Hb7Jn4Kx8Lz1'];
-const LATE_SECRET = 'w8Er3Ty6Ui1Op4As7Df2';
+const LATE_SECRET = 'w8Er3Ty6U';
 const PROXY_PASSWORD = 'Zq8xLm2Pw7Rn';
 const QUICK = '--no-sitemap --no-robots-sitemaps --out a.zip'.split(' ');
 
@@ -64,7 +64,23 @@ describe.skipIf(IN_FIREFOX || lacks('redis-server', 'tinyproxy-bin'))(
 
     function expectOnlySiteInProxy(site) {
       expect(proxy.log()).toContain(site.url('/p0'));
-      expect(proxy.log()).not.toMatch(/\.(bulletin|delivery)/);
+      expect(proxy.log()).not.toMatch(/\.(opening|bulletin|delivery)/);
+    }
+
+    const signalAll = (signal, except?) =>
+      workers.forEach(
+        ({ child }, index) => void (SESSIONS[index] === except || child.kill(signal)),
+      );
+
+    /** The one worker that is left running takes the link, and the form stays in the queue. */
+    function linkAndQueuedForm(link, action) {
+      onTestFinished(() => signalAll('SIGCONT'));
+      return (request, response) => {
+        signalAll('SIGSTOP', sessionOf(request));
+        response.end(
+          `<a href="${link}">P</a><form method="post" action="${action}"><input name="q" value="a"></form>`,
+        );
+      };
     }
 
     beforeAll(async () => {
@@ -118,20 +134,9 @@ describe.skipIf(IN_FIREFOX || lacks('redis-server', 'tinyproxy-bin'))(
     });
 
     test('holds back a queued POST for a Retry-After, and sends it after a pause of the run', async () => {
-      const signalAll = (signal, except?) =>
-        workers.forEach(
-          ({ child }, index) => void (SESSIONS[index] === except || child.kill(signal)),
-        );
-      onTestFinished(() => signalAll('SIGCONT'));
       const { open, opened } = gate();
       const site = await serveSite({
-        '/': (request, response) => {
-          // The one worker that is left takes the link, and the form stays in the queue.
-          signalAll('SIGSTOP', sessionOf(request));
-          response.end(
-            '<a href="/p">P</a><form method="post" action="/ask"><input name="q" value="a"></form>',
-          );
-        },
+        '/': linkAndQueuedForm('/p', '/ask'),
         '/p': (_, response) =>
           site.hits('/p').length > 1
             ? response.end('Page')
@@ -205,24 +210,30 @@ describe.skipIf(IN_FIREFOX || lacks('redis-server', 'tinyproxy-bin'))(
       expect(site.hits('/find')).toHaveLength(1);
     });
 
-    test('is resumed after its coordinator is killed', async () => {
+    test('is resumed after its coordinator is killed, and then sends a queued POST', async () => {
       const { open, opened } = gate();
       const site = await serveSite({
-        '/': linksTo(paths(6)),
-        ...pages(6, ({ url }, response) => opened.then(() => response.end(url))),
+        '/': linkAndQueuedForm('/p0', '/later'),
+        '/later': 'Answer',
+        ...pages(6, (_, response) => opened.then(() => response.end(linksTo(paths(6))))),
       });
-      const crawl = place.start(['crawl', site.url(), ...flags, ...QUICK, '--no-render']);
-      await expect.poll(() => site.hits('/p').length).toBeGreaterThan(0);
+      const more = '--no-render --concurrency 1 --submit-forms all'.split(' ');
+      const crawl = place.start(['crawl', site.url(), ...flags, ...QUICK, ...more]);
+      await expect
+        .poll(() => site.hits('/p').length > 0 && redis.heard().includes('/later'))
+        .toBe(true);
       const second = await place.run('crawl', site.url(), ...flags, ...QUICK);
       expect(second.stderr).toMatch(/^dragline: Another run is using redis:.*\n$/);
       crawl.child.kill('SIGKILL');
       await expect.poll(() => isListening(join(place.profile, 'SingletonSocket'))).toBe(false);
+      signalAll('SIGCONT');
       open();
 
       const env = { DRAGLINE_REDIS_PASSWORD: REDIS_PASSWORD };
       const { code, stderr } = await place.start(['resume', '--out', 'a.zip'], env).ended;
       expect(code, stderr).toBe(0);
-      expect(await capturedPaths(place.path('a.zip'))).toEqual(['/', ...paths(6)]);
+      expect(await capturedPaths(place.path('a.zip'))).toEqual(['/', '/later', ...paths(6)]);
+      expect(site.hits('/later')).toHaveLength(1);
       expect(site.hits('/').filter(({ url }) => url === '/')).toHaveLength(1);
       expect(readdirSync(store)).toEqual(['dragline-store']);
     });
@@ -232,7 +243,7 @@ describe.skipIf(IN_FIREFOX || lacks('redis-server', 'tinyproxy-bin'))(
       let crawl;
       const site = await serveSite({
         '/sitemap.xml': (_, response) => response.end(site.url('/listed')),
-        '/listed': `<p id="user-${LATE_SECRET}">Listed</p><a href="/x?a=7">Sign out</a><a href="/hop">On</a>`,
+        '/listed': `<p id="user-${LATE_SECRET}">${btoa(LATE_SECRET)}</p><a href="/x?a=7">Sign out</a><a href="/hop">On</a>`,
         '/hop': redirectTo('/x?a=7'),
         '/': (request, response) => {
           // So that the first delivery stays in the store to be read.
@@ -282,7 +293,7 @@ describe.skipIf(IN_FIREFOX || lacks('redis-server', 'tinyproxy-bin'))(
       expect(text).toContain('Ran /p4');
       expect([...(await readZip(place.path('a.wacz'))).keys()]).toContain('datapackage.json');
       expect(text).toContain('color: green');
-      expect(text).not.toContain(LATE_SECRET);
+      expect(text).not.toMatch(new RegExp(`${LATE_SECRET}|${btoa(LATE_SECRET)}`));
       for (const seen of [text, stored, redis.heard()]) {
         expect(seen).toContain('access_token=');
         expect(seen).not.toMatch(new RegExp(SESSIONS.join('|')));
@@ -300,7 +311,12 @@ describe.skipIf(IN_FIREFOX || lacks('redis-server', 'tinyproxy-bin'))(
           AWS_ACCESS_KEY_ID: KEYS.accessKeyId,
           AWS_SECRET_ACCESS_KEY: KEYS.secretAccessKey,
         };
-        const site = await serveSite({ '/': linksTo(paths(2)), ...pages(2, 'Page') });
+        const site = await serveSite({
+          '/': `<p>${LATE_SECRET}</p>${linksTo(paths(2))}`,
+          ...pages(2, (_, response) =>
+            response.writeHead(200, { 'set-cookie': `auth=${LATE_SECRET}` }).end('Page'),
+          ),
+        });
         const through = ['--redis', redis.url, '--store', 's3://shared/my runs'];
         const crawl = place.start(['crawl', site.url(), ...through, ...QUICK, ...viaProxy], env);
         const others = await Promise.all(workers.map(({ ended }) => ended));
@@ -315,9 +331,12 @@ describe.skipIf(IN_FIREFOX || lacks('redis-server', 'tinyproxy-bin'))(
         const { code, stderr } = await crawl.ended;
         expect(code, stderr).toBe(0);
         expect(await capturedPaths(place.path('a.zip'))).toEqual(['/', '/p0', '/p1']);
+        expect([...(await readZip(place.path('a.zip'))).values()].join()).not.toContain(
+          LATE_SECRET,
+        );
         expectOnlySiteInProxy(site);
         const written = s3.requests.filter(
-          ({ method, url }) => method === 'PUT' && /\.(delivery|bulletin)$/.test(url),
+          ({ method, url }) => method === 'PUT' && /\.(delivery|opening)$/.test(url),
         );
         expect(written).toHaveLength(4);
         for (const { url } of written)

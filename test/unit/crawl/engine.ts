@@ -23,7 +23,7 @@ export const links = (paths) => paths.map((path) => `<a href="${path}">${path}</
 export const redirect = (location) => new Response('', { status: 302, headers: { location } });
 
 /** The whole engine without rendering, on a site in memory: `answer` returns markup or a response. */
-export function createEngine(answer, deliver = async () => {}) {
+export function createEngine(answer, deliver = async () => {}, services = {}) {
   const requests = [];
   vi.stubGlobal('fetch', async (url, { method, signal }) => {
     const path = url.replace(HOME, '');
@@ -42,6 +42,7 @@ export function createEngine(answer, deliver = async () => {}) {
     deliver,
     keepAlive: (work) => work,
     discardBeside: async () => {},
+    ...services,
   });
   const runs = runHandlers(db, supervisor, { draglineVersion: '1', browserVersion: '1' });
   const until = (isMet) => expect.poll(isMet, { timeout: 50_000, interval: 5 }).toBeTruthy();
