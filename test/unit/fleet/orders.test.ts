@@ -17,7 +17,15 @@ const resume = ({ coordinator }, runId) =>
 
 test('no order is placed ahead of a free tab, so a later label can still stop it', async () => {
   const pages = { '/': links(['/a', '/x?n=7']), '/a': '<a href="/x?n=7">Sign out</a>' };
-  const fleet = createFleet((path) => pages[path], { names: ['a'] });
+  const fleet = createFleet((path) => pages[path], {
+    names: ['a'],
+    async assign({ isStart }) {
+      const { db, until } = fleet.coordinator;
+      // The second page outlasts the storing of the first, which would free a spare place.
+      await until(async () => isStart || (await db.captures.count()) > 0);
+      return 'a';
+    },
+  });
   const { outcomes } = await fleet.coordinator.result(await fleet.start());
   expect(outcomes).toEqual({ '/': 'captured', '/a': 'captured', '/x?n=7': 'sign-out' });
   expect(fleet.orders.map(({ target }) => target.url)).toEqual([`${HOME}/`, `${HOME}/a`]);
