@@ -54,4 +54,6 @@ export const COMMAND_FLAGS = [
   '--disable-backgrounding-occluded-windows',
   '--disable-back-forward-cache',
   '--silent-debugger-extension-api',
+  // Only the last such flag counts. RenderDocument builds a tab's frame anew for every page.
+  `--disable-features=${UNSEEN_FEATURES.join()},RenderDocument`,
 ];
