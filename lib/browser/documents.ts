@@ -15,6 +15,15 @@ export function isAttachment(headers: Header[]): boolean {
   return /^\s*attachment/i.test(headerValue(headers, 'content-disposition') ?? '');
 }
 
+export function isLabelledPage(headers: Header[]): boolean {
+  return WEB_PAGE.test(mimeTypeOf(headers)) && !isAttachment(headers);
+}
+
+/** A response of such a type need never end. */
+export function isStreamType(contentType: string): boolean {
+  return /^text\/event-stream|^multipart\/x-mixed/i.test(contentType);
+}
+
 /** What a crawl tab does with its top frame's response: shows it, reads it as a file, or ends there. */
 export function judgeDocument(
   url: string,
@@ -22,7 +31,7 @@ export function judgeDocument(
   headers: Header[],
 ): 'show' | 'read' | Landing {
   const mimeType = mimeTypeOf(headers);
-  const isPage = WEB_PAGE.test(mimeType) && !isAttachment(headers);
+  const isPage = isLabelledPage(headers);
   // A refusal is shown, because it may hold the form to sign in with.
   if (isPage && (status === 401 || status === 403)) return 'show';
   if (status >= 400 && !mayBeEndpoint(status, mimeType)) {
@@ -41,7 +50,7 @@ export function isUnlabelled(headers: Header[]): boolean {
 }
 
 export function isUnlabelledPage({ headers, body }: Exchange): boolean {
-  const start = new TextDecoder().decode(body?.subarray(0, 256));
+  const start = new TextDecoder().decode(body?.subarray(0, 512));
   return isUnlabelled(headers) && STARTS_LIKE_HTML.test(start);
 }
 

@@ -1,7 +1,7 @@
 import browser, { type WebRequest } from 'webextension-polyfill';
 import { type Exchange, type Header, headerValue } from '../../capture/exchange';
 import { withoutFragment } from '../../text/fragment';
-import { isCutShort, mimeTypeOf } from '../documents';
+import { isCutShort, isStreamType, mimeTypeOf } from '../documents';
 import { listen } from '../listen';
 import { errorName, leavesGap } from '../network-errors';
 import type { OpenRequest, Traffic } from '../tab';
@@ -12,7 +12,6 @@ import { markBroken } from './packed-bodies';
 import { recallScripts } from './script-memory';
 import { readWorkerAnswer } from './worker-answers';
 
-const STREAM = /^text\/event-stream|^multipart\/x-mixed/;
 const UNHEARD = {
   kind: 'data',
   isTopDocument: false,
@@ -110,7 +109,7 @@ export class RequestTraffic implements Traffic {
       startedAt: starts.get(withoutFragment(sent.url)) ?? startedAt,
       answeredAt,
       isTopDocument: sent.type === 'main_frame',
-      isStream: STREAM.test(mimeTypeOf(response?.headers ?? [])),
+      isStream: isStreamType(mimeTypeOf(response?.headers ?? [])),
       isMultiplexed: /^HTTP\/[23]/.test(response?.protocol ?? ''),
     }));
     const urls = new Set(heard.map(({ url }) => url));
@@ -202,7 +201,7 @@ export class RequestTraffic implements Traffic {
     tracked.isKnown = answer.fromCache && isStatic && this.steering.isStored(sent.url);
     const isRedirect = status >= 300 && status < 400 && headerValue(headers, 'location');
     const hasBody = !isRedirect && status !== 204 && sent.method !== 'HEAD';
-    if (hasBody && !tracked.isKnown && !STREAM.test(mimeTypeOf(headers))) this.tap(tracked, tap);
+    if (hasBody && !tracked.isKnown && !isStreamType(mimeTypeOf(headers))) this.tap(tracked, tap);
     return responseHeaders ? { responseHeaders } : {};
   }
 

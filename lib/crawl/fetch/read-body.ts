@@ -1,3 +1,4 @@
+import { isStreamType } from '../../browser/documents';
 import { type Bytes, type Exchange, joinBytes } from '../../capture/exchange';
 import { LIMITS } from '../limits';
 import { inSteps } from '../progress';
@@ -36,9 +37,7 @@ export async function readBody(
   onProgress?: () => void,
 ): Promise<Body> {
   if (!body) return { body: new Uint8Array() };
-  const isStream = /^text\/event-stream|^multipart\/x-mixed/i.test(
-    headers.get('content-type') ?? '',
-  );
+  const isStream = isStreamType(headers.get('content-type') ?? '');
   if (isStream || Number(headers.get('content-length')) > LIMITS.bodyBytes) {
     await body.cancel();
     return { gap: isStream ? 'stream' : 'too-large' };

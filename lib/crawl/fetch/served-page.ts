@@ -1,16 +1,13 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import sniffEncoding from 'html-encoding-sniffer';
+import { isLabelledPage, isUnlabelledPage } from '../../browser/documents';
 import { type Exchange, headerValue } from '../../capture/exchange';
 import { snapshotFromHtml } from '../../capture/parse-html';
 import type { PageReading } from '../../capture/reading';
 import { ParsedPage } from '../markup/parsed-page';
 
-export function isWebPage({ mimeType, headers, body }: Exchange): boolean {
-  if (/^\s*attachment/i.test(headerValue(headers, 'content-disposition') ?? '')) return false;
-  if (mimeType) return mimeType === 'text/html' || mimeType === 'application/xhtml+xml';
-  return /^\s*<(?:!doctype html|html|head|body|title|script|h1|div|table|[abp])[\s>]/i.test(
-    new TextDecoder().decode(body?.subarray(0, 512)),
-  );
+export function isWebPage(response: Exchange): boolean {
+  return isLabelledPage(response.headers) || isUnlabelledPage(response);
 }
 
 /** Reads a page's snapshot, title and links in one pass over its HTML. */
