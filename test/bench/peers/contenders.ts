@@ -76,7 +76,8 @@ export function crawlee(job: Job, concurrency: number): Contender {
   return {
     name: `Crawlee ${version} ${job.render ? 'Playwright' : 'Cheerio'}Crawler, ${concurrency} at once`,
     args: (out) => [join(CACHE, 'crawlee.mjs'), JSON.stringify({ ...job, concurrency, out })],
-    env: { CRAWLEE_LOG_LEVEL: 'ERROR' },
+    // It is faster with its queue in memory alone.
+    env: { CRAWLEE_LOG_LEVEL: 'ERROR', CRAWLEE_PERSIST_STORAGE: 'false' },
     countPages: (folder) => readdirSync(folder).filter((name) => name.endsWith('.html')).length,
   };
 }

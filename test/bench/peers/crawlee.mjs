@@ -9,12 +9,13 @@ const options = {
   // Its pool would otherwise start at one and take many seconds to widen.
   minConcurrency: concurrency,
   maxConcurrency: concurrency,
-  maxRequestsPerCrawl: pages,
   maxRequestRetries: 1,
-  async requestHandler({ page, body, enqueueLinks }) {
+  async requestHandler({ page, body, enqueueLinks, crawler }) {
     const html = render ? await page.content() : body;
     await writeFile(join(out, `${++saved}.html`), html);
-    await enqueueLinks();
+    // With `maxRequestsPerCrawl` in its place, CheerioCrawler is five times slower.
+    if (saved >= pages) crawler.stop();
+    else await enqueueLinks();
   },
 };
 
