@@ -1,7 +1,8 @@
 import { takingTurns } from '../crawl/wait';
-import { packBody, sha256 } from '../store/bodies';
+import { sha256 } from '../store/bodies';
 import type { Database } from '../store/database';
 import { Ledger, type Parcel } from '../store/ledger';
+import { packBody } from '../store/pack';
 import type { Body, Hash } from '../store/records';
 import { bodiesOf } from '../store/run-queries';
 import type { Bytes, Exchange, ResourceKind } from './exchange';

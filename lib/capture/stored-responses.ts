@@ -45,7 +45,8 @@ export class StoredResponses {
 
   /** False when it says nothing that the latest answer to the same request did not. */
   add({ method, url, requestBody, status, body, gap, shared }: Response): boolean {
-    const request = `${method} ${url} ${requestBody?.toBase64() ?? ''}`;
+    const isPlain = method === 'GET' && !requestBody;
+    const request = isPlain ? url : `${method} ${url} ${requestBody?.toBase64() ?? ''}`;
     const latest = this.answers.get(request);
     if (latest && (gap || (latest.status === status && latest.body === body))) {
       this.reuse(latest);

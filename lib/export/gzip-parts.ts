@@ -1,6 +1,6 @@
 import type { Bytes } from '../capture/exchange';
 
-/** CompressionStream writes a gzip header with no optional fields. */
+/** The store writes a gzip header with no optional fields. */
 const GZIP_HEADER_SIZE = 10;
 export const GZIP_TRAILER_SIZE = 8;
 

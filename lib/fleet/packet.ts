@@ -1,5 +1,6 @@
 import { type Bytes, joinBytes } from '../capture/exchange';
-import { gunzip, gzip } from '../store/bodies';
+import { gunzip } from '../store/bodies';
+import { gzip } from '../store/pack';
 
 const LINE_FEED = 10;
 

@@ -3,11 +3,6 @@ import type { Snapshot } from '../page/snapshot/format';
 import type { Database } from './database';
 import type { Body, Capture, Hash } from './records';
 
-const ALREADY_COMPRESSED = /^(image\/(?!svg|bmp)|video\/|audio\/|font\/woff)|zip|compressed|pdf/;
-const SMALLEST_WORTH_COMPRESSING = 512;
-const SAMPLE_BYTES = 2 ** 18;
-const WORTHWHILE = 0.9;
-
 export async function sha256(bytes: Bytes): Promise<Hash> {
   const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes));
   return Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('');
@@ -26,35 +21,8 @@ export async function transform(
   return new Uint8Array(output);
 }
 
-export function gzip(bytes: Bytes): Promise<Bytes> {
-  return transform(bytes, new CompressionStream('gzip'));
-}
-
 export function gunzip(bytes: Bytes): Promise<Bytes> {
   return transform(bytes, new DecompressionStream('gzip'));
-}
-
-/** Trying all of a large body that does not compress would take twice its size in memory. */
-async function mayCompress(bytes: Bytes): Promise<boolean> {
-  if (bytes.length < 64 * SAMPLE_BYTES) return true;
-  const middle = bytes.length >> 1;
-  return (
-    (await gzip(bytes.subarray(middle, middle + SAMPLE_BYTES))).length < SAMPLE_BYTES * WORTHWHILE
-  );
-}
-
-/** Done before a transaction, which would end at the first wait for anything but the database. */
-export async function packBody(hash: Hash, bytes: Bytes, mimeType: string): Promise<Body> {
-  const size = bytes.length;
-  if (
-    size >= SMALLEST_WORTH_COMPRESSING &&
-    !ALREADY_COMPRESSED.test(mimeType) &&
-    (await mayCompress(bytes))
-  ) {
-    const data = await gzip(bytes);
-    if (data.length < size * WORTHWHILE) return { hash, size, data, compressed: true };
-  }
-  return { hash, size, data: bytes, compressed: false };
 }
 
 export async function unpackBody({

@@ -101,6 +101,9 @@ export class Ledger {
         ? before.order
         : fields.site * PLACES_FOR_A_SITE + this.nextOrder++;
     const entry = { ...detached(fields), runId: this.runId, order };
+    // Every entry stays in memory, so equal strings are shared.
+    entry.key = before?.key ?? entry.key;
+    if (entry.url === entry.key) entry.url = entry.key;
     if (before && !isOutsideScope(before.reason)) this.batch.counts[before.outcome] -= 1;
     if (!isOutsideScope(entry.reason)) this.batch.counts[entry.outcome] += 1;
     this.index(entry, before);

@@ -1,6 +1,7 @@
 import { forgetIndexed } from '../../library/search/forget';
-import { packBody, readBody, sha256 } from '../../store/bodies';
+import { readBody, sha256 } from '../../store/bodies';
 import type { Database } from '../../store/database';
+import { packBody } from '../../store/pack';
 import type { Capture, Hash, StartUrl, StoredResponse } from '../../store/records';
 import { sitesOf } from '../../store/run-queries';
 import type { Bytes } from '../exchange';

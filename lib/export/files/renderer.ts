@@ -1,5 +1,6 @@
 import type { Bytes } from '../../capture/exchange';
-import { packBody, parseSnapshot, readBody, sha256, unpackBody } from '../../store/bodies';
+import { parseSnapshot, readBody, sha256, unpackBody } from '../../store/bodies';
+import { packBody } from '../../store/pack';
 import type { Body, Capture } from '../../store/records';
 import type { ExportContext } from '../format';
 import { rewriteStylesheet } from '../offline/stylesheet';

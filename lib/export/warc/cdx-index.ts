@@ -1,6 +1,7 @@
 import { getSurt } from 'warcio';
 import type { Bytes } from '../../capture/exchange';
-import { gzip, sha256 } from '../../store/bodies';
+import { sha256 } from '../../store/bodies';
+import { gzip } from '../../store/pack';
 import { ByteList } from '../byte-list';
 import type { Indexed } from './record';
 import { SortedLines } from './sorted-lines';

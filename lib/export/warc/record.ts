@@ -1,7 +1,7 @@
-import { gzip } from 'libdeflate';
 import { WARCRecord, type WARCRecordOpts } from 'warcio';
 import type { Bytes } from '../../capture/exchange';
 import { sha256 } from '../../store/bodies';
+import { gzip } from '../../store/pack';
 import type { Hash, Run } from '../../store/records';
 import { oneLine } from '../../text/one-line';
 import { free, sha256OfCopy } from '../free';
@@ -37,8 +37,6 @@ export interface Payload {
 }
 
 const SMALLEST_WORTH_COMPRESSING = 2048;
-/** CompressionStream has no levels. This one is twice as fast, and its result a seventh larger. */
-const FASTEST = 1;
 const encoder = new TextEncoder();
 const BLANK_LINE = encoder.encode('\r\n\r\n');
 
@@ -82,7 +80,7 @@ export async function serializeRecord(
   }
   const pays = payload.compresses && bytes.length >= SMALLEST_WORTH_COMPRESSING;
   let member: Bytes;
-  if (pays) member = gzip(bytes, FASTEST) as Bytes;
+  if (pays) member = await gzip(bytes);
   else if (payload.gzipped)
     member = await gzipAround(bytes, head.length + http.length, payload.gzipped);
   else member = await gzipStored(bytes);

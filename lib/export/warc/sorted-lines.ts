@@ -1,5 +1,6 @@
 import type { Bytes } from '../../capture/exchange';
-import { gunzip, gzip } from '../../store/bodies';
+import { gunzip } from '../../store/bodies';
+import { gzip } from '../../store/pack';
 
 const LINES_IN_A_RUN = 8192;
 const LINES_IN_A_BLOCK = 256;

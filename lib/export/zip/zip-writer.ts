@@ -1,6 +1,7 @@
 import JSZip from 'jszip';
 import type { Bytes } from '../../capture/exchange';
-import { gunzip, gzip } from '../../store/bodies';
+import { gunzip } from '../../store/bodies';
+import { gzip } from '../../store/pack';
 import type { Body } from '../../store/records';
 import { asLocal } from '../../text/local-time';
 import { joinBytes } from '../byte-list';

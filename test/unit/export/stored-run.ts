@@ -3,8 +3,9 @@ import { IDBKeyRange, indexedDB } from 'fake-indexeddb';
 import { snapshotFromHtml } from '../../../lib/capture/parse-html';
 import { urlKey } from '../../../lib/crawl/identity';
 import { parseSettings } from '../../../lib/settings/parse';
-import { packBody, sha256 } from '../../../lib/store/bodies';
+import { sha256 } from '../../../lib/store/bodies';
 import { Database } from '../../../lib/store/database';
+import { packBody } from '../../../lib/store/pack';
 
 Object.assign(Dexie.dependencies, { indexedDB, IDBKeyRange });
 

@@ -7,7 +7,7 @@ import { afterAll, describe, expect, it } from 'vitest';
 import { endRecords, relocate } from '../../../lib/export/zip/directory';
 import { readyEntry } from '../../../lib/export/zip/ready-entry';
 import { ZipWriter } from '../../../lib/export/zip/zip-writer';
-import { packBody } from '../../../lib/store/bodies';
+import { packBody } from '../../../lib/store/pack';
 import { lacks } from '../../e2e/support/system';
 import { readZip, zipEntries } from '../../fixtures/read-zip';
 

@@ -1,6 +1,7 @@
 import { parseSettings } from '../../../lib/settings/parse';
-import { packBody, sha256 } from '../../../lib/store/bodies';
+import { sha256 } from '../../../lib/store/bodies';
 import { Database } from '../../../lib/store/database';
+import { packBody } from '../../../lib/store/pack';
 
 export const newStore = () => new Database(crypto.randomUUID());
 export const urlOf = (path) => `https://site.test${path}`;

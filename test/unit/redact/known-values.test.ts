@@ -4,8 +4,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { KnownSecrets } from '../../../lib/capture/redact/known-secrets';
 import { standInFor } from '../../../lib/capture/redact/stand-in';
-import { packBody, readBody, sha256 } from '../../../lib/store/bodies';
+import { readBody, sha256 } from '../../../lib/store/bodies';
 import { Database } from '../../../lib/store/database';
+import { packBody } from '../../../lib/store/pack';
 import { bytes, exchangeOf, newRedactor, TOKEN, text } from './exchanges';
 
 test('a known value is found in each encoding', async () => {
