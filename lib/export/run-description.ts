@@ -1,5 +1,5 @@
 import type { Bytes } from '../capture/exchange';
-import type { RunStatus } from '../run/status';
+import { lastStatusOf, type RunStatus } from '../run/status';
 import type { Run } from '../store/records';
 import { oneLine } from '../text/one-line';
 import { ByteList } from './byte-list';
@@ -10,9 +10,8 @@ const FORMAT_VERSION = 1;
 const isoOf = (time: number | undefined) => (time ? new Date(time).toISOString() : undefined);
 
 /** An export at a run's end is made before the run has its last status. */
-export function statusOf({ status, stopRequested }: Run): RunStatus {
-  if (status !== 'finishing' && status !== 'uploading') return status;
-  return stopRequested ? 'stopped' : 'complete';
+export function statusOf(run: Run): RunStatus {
+  return run.status === 'finishing' || run.status === 'uploading' ? lastStatusOf(run) : run.status;
 }
 
 /** The run's own record has only the start of a long list. */

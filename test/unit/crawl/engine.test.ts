@@ -259,6 +259,13 @@ test('a stopped run of which one page is retried is still packaged as stopped', 
   expect(statusOf(deliver.mock.lastCall[0])).toBe('stopped');
 });
 
+test('the export at the end of a run that captured nothing says that it failed', async () => {
+  const deliver = vi.fn(async () => {});
+  const engine = createEngine(() => new Response('', { status: 404 }), deliver);
+  const { run } = await engine.result(await engine.start({}));
+  expect([run.status, statusOf(deliver.mock.lastCall[0])]).toEqual(['failed', 'failed']);
+});
+
 test('a token in an address that a message quotes is removed', async () => {
   const token = 'Zk3x9QpL72mVbN84tRwYc1Hs';
   const engine = createEngine(never);
