@@ -40,7 +40,12 @@ export class Requester {
     const { timeout, render } = context.run.settings;
     await visitor.prepare?.();
     const delayMs = await this.delayFor(target.url);
-    const passTurn = await pacer.takeTurn(target.url, delayMs, dispatcher.leaving);
+    const takeTurn = () => pacer.takeTurn(target.url, delayMs, dispatcher.leaving);
+    let passTurn = await takeTurn();
+    const nextTurn = async (): Promise<void> => {
+      passTurn();
+      passTurn = await takeTurn();
+    };
     const onSent = (): void => {
       passTurn();
       target.onSent?.();
@@ -50,7 +55,8 @@ export class Requester {
       admission.vetRedirect(url) ?? this.rules.vetRedirect(url);
     const go = (): Promise<Visit> => {
       if (!render && !context.crew) onSent();
-      return visitor.visit({ ...target, vetRedirect, onSent }, dispatcher.signal).finally(onSent);
+      const request = { ...target, vetRedirect, onSent, nextTurn };
+      return visitor.visit(request, dispatcher.signal).finally(onSent);
     };
     await beforeSending?.().catch((error) => {
       onSent();

@@ -13,6 +13,8 @@ export interface VisitRequest extends Target {
   foundOn?: string;
   /** Called as the request leaves. */
   onSent?(): void;
+  /** To be awaited before the URL is requested once more. */
+  nextTurn?(): Promise<void>;
   /** As it stood before this try. */
   entry?: Entry;
   /** The worker whose sign-in this visit is to check. */

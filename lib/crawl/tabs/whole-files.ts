@@ -39,7 +39,9 @@ export class WholeFiles {
     request.onSent?.();
     const visit = await this.plain.visit(request, signal);
     if (visit.kind === 'page') this.pageFolders.add(folder);
-    return isFinal(visit) ? visit : undefined;
+    if (isFinal(visit)) return visit;
+    await request.nextTurn?.();
+    return undefined;
   }
 
   /** A file of unstated size that came to a tab is got again. A one-time link keeps its first. */
@@ -48,6 +50,8 @@ export class WholeFiles {
     const { headers, mimeType } = first.file;
     if (headerValue(headers, 'content-length') && !headerValue(headers, 'content-encoding'))
       return first;
+    await request.nextTurn?.();
+    request.onSent?.();
     const again = await this.plain.visit(request, signal);
     if (again.kind === 'file')
       return again.status < 300 && again.file.mimeType === mimeType ? again : first;
