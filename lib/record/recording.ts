@@ -20,6 +20,8 @@ export class Recording implements Activity {
   private readonly downloads = new Set<Promise<void>>();
   private turn = Promise.withResolvers<Turn>();
   private failure?: unknown;
+  /** The start URL, until its tab has landed. */
+  private opening?: string;
   private firstPageTimer?: ReturnType<typeof setTimeout>;
 
   constructor(
@@ -100,6 +102,7 @@ export class Recording implements Activity {
       [turn] = await Promise.all([this.turn.promise, this.start(openUrl)]);
     } finally {
       clearTimeout(this.firstPageTimer);
+      this.opening = undefined;
       stopWatching();
       await Promise.all(this.downloads);
       lastTabId = (await this.currentTab())?.id;
@@ -137,6 +140,7 @@ export class Recording implements Activity {
     await Promise.all([...this.tabs.values()].map((tab) => tab.start()));
     const [tabId] = this.tabs.keys();
     if (!openUrl || tabId === undefined) return;
+    this.opening = openUrl;
     const { timeout, timeoutDelay } = this.context.run.settings;
     const verdict = { reason: 'timeout', detail: `no answer in ${timeout} s` } as const;
     const giveUp = () => this.parts.album.missed(openUrl, verdict);
@@ -167,14 +171,24 @@ export class Recording implements Activity {
       this.tabs.delete(tab.id);
       this.tabs.set(tab.id, tab);
     } else if (event.type === 'failed') {
+      this.landed(event.url);
       if (!this.parts.scope.covers(event.url)) return;
       clearTimeout(this.firstPageTimer);
       void this.parts.album.missed(event.url, event.verdict);
     } else {
-      if (event.type === 'committed' && event.url.startsWith('http'))
+      if (event.type === 'committed' && event.url.startsWith('http')) {
         clearTimeout(this.firstPageTimer);
+        if (event.frameId === 0) this.landed(event.url, event.by === 'page' ? tab.url : undefined);
+      }
       tab.handle(event);
     }
+  }
+
+  /** `sentBy` is the page that redirected there by itself. */
+  private landed(url: string, sentBy?: string): void {
+    const from = this.opening ?? sentBy;
+    this.opening = undefined;
+    if (from) this.parts.scope.noteRedirect(from, url);
   }
 
   private follow(download: Download): void {

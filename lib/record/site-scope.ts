@@ -10,7 +10,20 @@ export class SiteScope {
   constructor(private readonly context: RunContext) {}
 
   hasHost(url: string): boolean {
-    return /^https?:/.test(url) && (this.current().scope.hasHost(url) || this.adoptTwin(url));
+    if (!/^https?:/.test(url)) return false;
+    if (this.current().scope.hasHost(url)) return true;
+    // Another port may be another application, so that takes a redirect.
+    const { port } = new URL(url);
+    const starts = this.site.startUrls.filter((start) => new URL(start).port === port);
+    return this.adoptTwin(starts, url);
+  }
+
+  noteRedirect(from: string, to: string): void {
+    if (this.hasHost(to) || !this.hasHost(from)) return;
+    this.adoptTwin(
+      this.site.startUrls.filter((start) => isTwin(start, from)),
+      to,
+    );
   }
 
   covers(url: string): boolean {
@@ -34,9 +47,9 @@ export class SiteScope {
   }
 
   /** A site that moves to https or to its www name is still the same site. */
-  private adoptTwin(url: string): boolean {
+  private adoptTwin(starts: string[], url: string): boolean {
     const { site, context } = this;
-    if (!site.startUrls.some((start) => isTwin(start, url))) return false;
+    if (!starts.some((start) => isTwin(start, url))) return false;
     const aliases = [...site.aliases, `${new URL(url).origin}/`];
     void context.updateSite(context.run.site, { aliases });
     this.rules = undefined;

@@ -30,7 +30,7 @@ async function recording(urls: string[], browser: object, take = async () => [])
     adopt: () => ({ connect: nothing, release: nothing, traffic: { take } }),
     ...browser,
   };
-  return { tabs, activity: new Recording(context, tabs) };
+  return { context, tabs, activity: new Recording(context, tabs) };
 }
 
 test('a tab that is closed before its first page ends that site only', async () => {
@@ -49,4 +49,32 @@ test('a failure to store what the tabs held last is not passed over', async () =
   const take = () => Promise.resolve().then(() => Promise.reject(new Error('The disk is full')));
   const { activity } = await recording([HOME], { navigate }, take);
   await expect(activity.perform()).rejects.toThrow('The disk is full');
+});
+
+test.each([
+  ['a redirect of the start URL', ['https://site.test:8443/'], ['https://site.test:8443/']],
+  ['a later visit', ['http://site.test/', 'https://site.test:8443/'], []],
+  [
+    'a later visit to the usual port',
+    ['http://site.test/', 'https://site.test/'],
+    ['https://site.test/'],
+  ],
+])('which https hosts %s brings into the site', async (_, visited, aliases) => {
+  const navigate = async () => {
+    for (const url of visited)
+      tabs.emit({ type: 'committed', tabId: 1, frameId: 0, url, by: 'user' });
+    activity.skipSite();
+  };
+  const nothing = async () => [];
+  const traffic = { take: nothing, takeUnanswered: () => [] };
+  const adopt = () => ({
+    connect: nothing,
+    release: nothing,
+    call: nothing,
+    callFrames: nothing,
+    traffic,
+  });
+  const { context, tabs, activity } = await recording(['http://site.test/'], { navigate, adopt });
+  await activity.perform();
+  expect(context.sites[0].aliases).toEqual(aliases);
 });
