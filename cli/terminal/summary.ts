@@ -1,5 +1,5 @@
 import type { ReasonTally } from '../../lib/bridge/reason-tally';
-import { explain } from '../../lib/crawl/reasons';
+import { explain, remedyFor } from '../../lib/crawl/reasons';
 import { STATUS_LABELS } from '../../lib/run/status';
 import { flagOf } from '../../lib/settings/table';
 import type { Run } from '../../lib/store/records';
@@ -16,8 +16,8 @@ export interface Report {
   resume: string;
 }
 
-function changedBy({ reason }: ReasonTally): string | undefined {
-  const { setting } = explain(reason);
+function changedBy({ reason, example }: ReasonTally): string | undefined {
+  const setting = remedyFor(reason, example.status);
   return setting && flagOf(setting);
 }
 

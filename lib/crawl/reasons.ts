@@ -60,6 +60,12 @@ export function explain(reason: Reason): Explanation {
   return REASONS[reason];
 }
 
+/** The setting that would change an outcome. More tries do not bring back a missing page. */
+export function remedyFor(reason: Reason, status?: number): SettingName | undefined {
+  const isMissing = reason === 'http-error' && (status === 404 || status === 410);
+  return isMissing ? undefined : explain(reason).setting;
+}
+
 /** Entries with these reasons were never in scope: the screens list them, exports do not. */
 export function isOutsideScope(reason: Reason | undefined): boolean {
   return reason === 'out-of-scope' || reason === 'outside-directory';

@@ -1,6 +1,6 @@
 import { CircleDashed, CircleMinus, CircleX, FileText, type LucideIcon } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { explain } from '../../../lib/crawl/reasons';
+import { explain, remedyFor } from '../../../lib/crawl/reasons';
 import { SETTINGS } from '../../../lib/settings/table';
 import type { ApiKind, Entry, Outcome } from '../../../lib/store/records';
 import type { Tone } from '../../controls/tone';
@@ -23,9 +23,8 @@ export function reasonOf({ outcome, reason, detail }: Entry): string {
   return detail ? `${explain(reason).text}: ${detail}` : explain(reason).text;
 }
 
-/** The setting that would change the outcome. More tries do not bring back a missing page. */
 export function settingFor({ reason, status }: Entry): { label: string; help: string } | undefined {
-  const name = reason && status !== 404 && status !== 410 && explain(reason).setting;
+  const name = reason && remedyFor(reason, status);
   return name ? SETTINGS[name] : undefined;
 }
 

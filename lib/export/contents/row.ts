@@ -1,5 +1,5 @@
 import { escapeUTF8 } from 'entities/escape';
-import { explain } from '../../crawl/reasons';
+import { explain, remedyFor } from '../../crawl/reasons';
 import { flagOf } from '../../settings/table';
 import { oneLine } from '../../text/one-line';
 import { hrefBetween } from '../files/paths';
@@ -21,7 +21,8 @@ export function timeOf(iso: string): string {
 }
 
 function explanation({ reason, detail, status, finalUrl, foundOn, outcome }: PageLine): string {
-  const { text: why, setting } = reason ? explain(reason) : {};
+  const why = reason && explain(reason).text;
+  const setting = reason && remedyFor(reason, status);
   const particulars = detail ?? (reason === 'http-error' ? String(status) : undefined);
   const isMissed = outcome !== 'captured';
   return joined(

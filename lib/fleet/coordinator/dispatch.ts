@@ -23,7 +23,7 @@ const ABANDONED_MS = 30_000;
 
 const ABANDONED: Notice = {
   kind: 'interrupted',
-  text: 'Only the command can reach this run’s workers. Go on with: dragline resume',
+  text: 'Only the command can reach this run’s workers. Go on with "dragline resume" and the same --profile and --browser.',
 };
 
 export interface Link {
