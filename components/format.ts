@@ -2,6 +2,7 @@ import { readableUrl } from '../lib/library/readable-url';
 
 // The screens are in English, so their phrases are too. Dates follow the user's locale.
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const EXACT_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
 const RELATIVE = new Intl.RelativeTimeFormat('en');
 const MINUTE = 60_000;
@@ -35,4 +36,8 @@ export function formatUrl(url: string, home?: string): string {
   const origin = home && new URL(home).origin;
   if (origin && url.startsWith(`${origin}/`)) return readableUrl(url.slice(origin.length));
   return readableUrl(url.replace(/^https?:\/\//, '').replace(/^([^/]+)\/$/, '$1'));
+}
+
+export function formatExactTime(time: number): string {
+  return EXACT_TIME.format(time);
 }

@@ -1,6 +1,6 @@
 import type { Run } from '../../lib/store/records';
 import { db } from '../database';
-import { formatTime } from '../format';
+import { formatExactTime, formatTime } from '../format';
 import { useLive } from '../use-live';
 
 /** Newest first. */
@@ -8,9 +8,13 @@ export function useRuns(): Run[] | undefined {
   return useLive(async () => (await db.runs.orderBy('createdAt').toArray()).reverse(), []);
 }
 
-/** Runs of one workflow share a name, so the time tells them apart. */
-export function runLabel(run: Run): string {
-  return `${run.name} · ${formatTime(run.createdAt)}`;
+const minuteOf = ({ createdAt }: Run): number => Math.floor(createdAt / 60_000);
+
+/** Runs of one workflow share a name, so the time tells them apart, to the second if need be. */
+export function runLabel(run: Run, among: Run[] = []): string {
+  const isAlike = (it: Run) => it !== run && it.name === run.name && minuteOf(it) === minuteOf(run);
+  const format = among.some(isAlike) ? formatExactTime : formatTime;
+  return `${run.name} · ${format(run.createdAt)}`;
 }
 
 /** Changes whenever the run's entries do. */

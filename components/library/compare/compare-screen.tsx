@@ -40,7 +40,7 @@ export function CompareScreen(): VNode {
         >
           {runs?.map((run) => (
             <option key={run.id} value={run.id}>
-              {runLabel(run)}
+              {runLabel(run, runs)}
             </option>
           ))}
         </select>

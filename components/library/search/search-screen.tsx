@@ -38,7 +38,7 @@ export function SearchScreen(): VNode {
       <option value="">All runs</option>
       {runs.map((run) => (
         <option key={run.id} value={run.id}>
-          {runLabel(run)}
+          {runLabel(run, runs)}
         </option>
       ))}
     </select>
