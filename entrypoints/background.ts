@@ -4,7 +4,7 @@ import { answerWatchdog, isFirstStart } from '../lib/browser/background-life';
 import { withSiteAccess } from '../lib/browser/site-access';
 import { closeLeftoverTabs } from '../lib/browser/tab-group';
 import { versions } from '../lib/browser/versions';
-import { exportHandlers } from '../lib/export/jobs';
+import { exportHandlers, startJobs } from '../lib/export/jobs';
 import { uploadHandlers } from '../lib/export/upload/handlers';
 import { fleetHandlers } from '../lib/fleet/handlers';
 import { libraryHandlers } from '../lib/library/handlers';
@@ -25,8 +25,9 @@ export default defineBackground(() => {
   serve(uploadHandlers(db));
   serve(libraryHandlers(db));
 
-  const supervisor = new Supervisor(db, runServices(db));
-  serve(exportHandlers(db, (runId) => supervisor.engagementOf(runId)?.keeper));
+  const jobs = startJobs(db, (runId) => supervisor.engagementOf(runId)?.keeper);
+  const supervisor: Supervisor = new Supervisor(db, runServices(db, jobs));
+  serve(exportHandlers(jobs));
   const runs = runHandlers(db, supervisor, versions());
   runs['run.start'] = withSiteAccess(runs['run.start']);
   runs['run.resume'] = withSiteAccess(runs['run.resume']);

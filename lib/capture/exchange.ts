@@ -36,7 +36,7 @@ export function headerValue(headers: Header[], name: string): string | undefined
   return headers.find(([candidate]) => candidate.toLowerCase() === name)?.[1];
 }
 
-export function joinBytes(parts: Bytes[]): Bytes {
+export function joinBytes(parts: Uint8Array[]): Bytes {
   const whole = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
   let offset = 0;
   for (const part of parts) {

@@ -1,6 +1,6 @@
 import { stylesheetReferences, stylesheetText } from '../css/references';
-import { withoutFragment } from '../page/snapshot/document-writer';
 import type { Reference, Snapshot } from '../page/snapshot/format';
+import { withoutFragment } from '../text/fragment';
 import { type Exchange, headerValue, type ResourceKind } from './exchange';
 
 export interface ResourceSource {

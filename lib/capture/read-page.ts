@@ -1,4 +1,5 @@
 import type { PageLink } from '../browser/tab';
+import { orAbort } from '../crawl/wait';
 import type { FrameReading } from '../page/snapshot/read-frame';
 import { joinFrames } from './join-frames';
 import type { PageReading } from './reading';
@@ -22,10 +23,7 @@ async function readSubframes(page: PageLink): Promise<FrameReading[]> {
 }
 
 function inTime(frames: Promise<FrameReading[]>): Promise<FrameReading[]> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, FRAMES_TIMEOUT_MS, []);
-    frames.then(resolve).finally(() => clearTimeout(timer));
-  });
+  return orAbort(frames, AbortSignal.timeout(FRAMES_TIMEOUT_MS)).catch(() => []);
 }
 
 /** Reads a page and all its frames as they stand now. */

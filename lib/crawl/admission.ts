@@ -115,11 +115,16 @@ export class Admission {
     return link.verdict ?? scope.check(link.url) ?? this.exclusion(link.url) ?? guard(link);
   }
 
+  /** What the ledger knows a request by. */
+  keyOf(url: string, post?: FoundLink['post']): string {
+    return this.context.keeper.redactor.text(urlKey(url, post));
+  }
+
   /** Sign-on hops may leave the scope, so only the exclusions and the guard judge a redirect. */
   vetRedirect(url: string): Verdict | undefined {
-    const { ledger, redactor } = this.context.keeper;
+    const { ledger } = this.context.keeper;
     // A link's label may have given away what its address does not.
-    const { reason, detail, approved } = ledger.get(redactor.text(urlKey(url))) ?? {};
+    const { reason, detail, approved } = ledger.get(this.keyOf(url)) ?? {};
     if (approved) return undefined;
     if (reason === 'sign-out' || reason === 'command') return { reason, detail };
     return this.exclusion(url) ?? this.rules.guard({ url, source: 'redirect' });
@@ -169,7 +174,7 @@ export class Admission {
     if (!url) return undefined;
     const link = { ...found, url };
     const { held } = link;
-    const key = held?.key ?? redactor.text(urlKey(url, link.post)).slice(0, LIMITS.urlLength);
+    const key = held?.key ?? this.keyOf(url, link.post).slice(0, LIMITS.urlLength);
     const known = ledger.get(key);
     if (known && !this.mayImprove(known, depth)) return this.reconsider(known, link, foundOn);
     if (ledger.finalKeys.has(key)) return undefined;

@@ -6,7 +6,6 @@ import type { Admission } from './admission';
 import { ceilingOf } from './crew';
 import { apiOfVisit, type LoadedApi, loadedApis } from './discovery/loaded-apis';
 import { linksOfVisit } from './discovery/visit-links';
-import { urlKey } from './identity';
 import { explain } from './reasons';
 import { withoutSignOnHops } from './sign-on-hop';
 import type { FileVisit, MissedVisit, PageVisit, Visit } from './visit';
@@ -21,7 +20,7 @@ export class Outcomes {
   ) {}
 
   keyOf(url: string, { remote }: Pick<Visit, 'remote'> = {}): string {
-    return remote?.held[url]?.key ?? this.context.keeper.redactor.text(urlKey(url));
+    return remote?.held[url]?.key ?? this.admission.keyOf(url);
   }
 
   async missed(entry: Entry, miss: MissedVisit, more: Partial<Entry> = {}): Promise<void> {

@@ -56,6 +56,8 @@ export interface Verdict {
   detail?: string;
 }
 
+export const BROKEN_BODY: Verdict = { reason: 'network-error', detail: 'the body broke off' };
+
 export function explain(reason: Reason): Explanation {
   return REASONS[reason];
 }

@@ -78,7 +78,7 @@ export class Requester {
     const { context, pacer, dispatcher } = this.parts;
     const { crew, run } = context;
     if (!run.settings.sitemap && !run.settings.robotsSitemaps) return [];
-    if (!crew) return (await surveySite(origin, run.settings, this.get)).links;
+    if (!crew) return surveySite(origin, run.settings, this.get);
     const passTurn = await pacer.takeTurn(origin, await this.delayFor(origin), dispatcher.leaving);
     return crew.survey(origin, dispatcher.leaving).finally(passTurn);
   }

@@ -46,7 +46,7 @@ export class SiteCrawl {
   readonly explorer: Explorer;
   readonly hints: Hints;
   private readonly frontier: Frontier;
-  private readonly pool: VisitorPool<Visitor>;
+  private readonly pool: VisitorPool;
   private readonly interruptions = new Map<string, number>();
 
   constructor(

@@ -1,3 +1,4 @@
+import { SETTINGS } from '../settings/table';
 import type { Crew } from './crew';
 
 /** Of a host's six HTTP/1.1 connections, those that open streams may take. */
@@ -52,7 +53,10 @@ export class Throttle {
       this.hasNarrowed = true;
     } else if (this.visitsAlone > 0) this.visitsAlone -= 1;
     else if (waitedMs < timeoutMs / 30)
-      this.allowed = Math.min(32 * breadth, this.allowed * (this.hasNarrowed ? 2 : 4));
+      this.allowed = Math.min(
+        SETTINGS.concurrency.max * breadth,
+        this.allowed * (this.hasNarrowed ? 2 : 4),
+      );
     else if (company >= this.allowed) this.allowed += this.hasNarrowed ? 1 : breadth;
   }
 

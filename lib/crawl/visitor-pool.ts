@@ -1,20 +1,20 @@
 import type { Visitor } from './visit';
 
 /** Reuses visitors, because opening a tab costs more than most pages do. */
-export class VisitorPool<Kind extends Visitor> {
-  private readonly idle: Kind[] = [];
-  readonly all = new Set<Kind>();
+export class VisitorPool {
+  private readonly idle: Visitor[] = [];
+  readonly all = new Set<Visitor>();
 
-  constructor(private readonly create: () => Kind) {}
+  constructor(private readonly create: () => Visitor) {}
 
-  acquire(): Kind {
+  acquire(): Visitor {
     const visitor = this.idle.pop() ?? this.create();
     this.all.add(visitor);
     return visitor;
   }
 
   /** Keeps at most `size` visitors. */
-  async release(visitor: Kind, size: number): Promise<void> {
+  async release(visitor: Visitor, size: number): Promise<void> {
     if (this.all.size <= size) return void this.idle.push(visitor);
     this.all.delete(visitor);
     await visitor.close();

@@ -1,6 +1,7 @@
 import { headerValue } from '../capture/exchange';
 import { LIMITS } from '../crawl/limits';
 import type { StoredResponse } from '../store/records';
+import { withoutFragment } from '../text/fragment';
 
 interface Answer<Value> {
   captureId: number;
@@ -30,7 +31,7 @@ export class Answers<Value> {
   hops(url: string, captureId: number): Value[] {
     const values: Value[] = [];
     for (let next: string | undefined = url; next && values.length <= LIMITS.redirects; ) {
-      let answer = this.#latest.get(next.split('#', 1)[0] as string);
+      let answer = this.#latest.get(withoutFragment(next));
       // The newest that was stored by the capture's time; failing that, the first one after it.
       while (answer?.earlier && answer.captureId > captureId) answer = answer.earlier;
       if (answer) values.push(answer.value);

@@ -1,18 +1,8 @@
-import type { Bytes } from '../capture/exchange';
+import { type Bytes, joinBytes } from '../capture/exchange';
 import { free } from './free';
 
 const CHARACTERS_IN_A_CHUNK = 256 * 1024;
 const encoder = new TextEncoder();
-
-export function joinBytes(pieces: Uint8Array[]): Bytes {
-  const whole = new Uint8Array(pieces.reduce((size, { length }) => size + length, 0));
-  let offset = 0;
-  for (const piece of pieces) {
-    whole.set(piece, offset);
-    offset += piece.length;
-  }
-  return whole;
-}
 
 /** Gathers a file piece by piece. Text is held as bytes, which take far less room than strings. */
 export class ByteList {

@@ -6,7 +6,7 @@ import { InputError } from '../protocol/input-error';
 import { readSnapshot } from '../store/bodies';
 import type { Database } from '../store/database';
 import type { Capture } from '../store/records';
-import { splitFragment } from '../text/fragment';
+import { withoutFragment } from '../text/fragment';
 import { renderDocument, renderRaw } from './offline/document';
 import { type ReadResponse, responsesSeenBy } from './offline/seen-responses';
 import { renderAsset, rewriteStylesheet } from './offline/stylesheet';
@@ -61,7 +61,7 @@ class Inliner {
 
   private async load(references: Reference[]): Promise<void> {
     for (const reference of references) {
-      const [url] = splitFragment(reference.url);
+      const url = withoutFragment(reference.url);
       const { kind, index } = reference;
       if (!NAMES_A_FILE.has(kind) || index !== undefined || this.files.has(url)) continue;
       // Noted first, so that sheets which import each other end.

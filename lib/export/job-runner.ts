@@ -2,7 +2,9 @@ import type { Downloads } from '../browser/downloads';
 import type { StartWorkers } from '../browser/export-workers';
 import { InputError } from '../protocol/input-error';
 import type { ExportRequest } from '../protocol/messages';
+import { getRun } from '../run/run-record';
 import type { Database } from '../store/database';
+import { isDiskFull } from '../store/disk-full';
 import type { ExportFormat, ExportJob, UploadTarget } from '../store/records';
 import { safeName } from './files/safe-name';
 import type { FormatWriter, RowFilter } from './format';
@@ -40,7 +42,7 @@ interface ActiveJob {
 const isUnfinished = ({ state }: ExportJob) => state === 'writing' || state === 'uploading';
 
 function explainFailure(error: Error): string {
-  return error.name === 'QuotaExceededError'
+  return isDiskFull(error)
     ? 'The disk is full. Free some space and export again; the run itself is safe.'
     : error.message;
 }
@@ -60,8 +62,7 @@ export class JobRunner {
     if (!Object.hasOwn(writers, request.format)) {
       throw new InputError(`There is no export format named ${JSON.stringify(request.format)}.`);
     }
-    const run = await db.runs.get(request.runId);
-    if (!run) throw new InputError(`There is no run ${JSON.stringify(request.runId)}.`);
+    const run = await getRun(db, request.runId);
     if (run.status === 'cancelled') throw new InputError('A cancelled run has nothing to export.');
     const job: ExportJob = {
       ...request,
@@ -101,6 +102,11 @@ export class JobRunner {
     await this.cancel(id);
     await this.tools.db.exportJobs.delete(id);
     await this.tools.shelf.remove(id);
+  }
+
+  async discardAllOf(runId: string): Promise<void> {
+    const ids = await this.tools.db.exportJobs.where({ runId }).primaryKeys();
+    for (const id of ids) await this.discard(id);
   }
 
   /** Tries again to save and upload the files of a job that wrote them and then failed. */

@@ -4,7 +4,7 @@ import { hasEnded } from '../run/status';
 import type { Database } from '../store/database';
 import { releaseBodies } from '../store/delete';
 import type { Capture, Entry, Hash, StoredResponse } from '../store/records';
-import { splitFragment } from '../text/fragment';
+import { withoutFragment } from '../text/fragment';
 import { forgetIndexed } from './search/forget';
 
 /** A site's furniture. Later pages may rely on it through a cache, without a request to show for it. */
@@ -24,7 +24,7 @@ function partition<Item>(items: Item[], goes: (item: Item) => boolean): [Item[],
 
 function pageUrls(captures: Capture[]): Set<string> {
   const pages = captures.filter((capture) => capture.kind === 'page');
-  return new Set(pages.map(({ url }) => splitFragment(url)[0]));
+  return new Set(pages.map(({ url }) => withoutFragment(url)));
 }
 
 function goesWith(deleted: Capture[], kept: Capture[]): (response: StoredResponse) => boolean {

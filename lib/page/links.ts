@@ -3,8 +3,8 @@ import type { FoundLink } from '../crawl/link';
 import type { MarkupElement } from '../crawl/markup/element';
 import { isSignIn } from '../crawl/markup/forms';
 import { LINKING_TAGS, LinkCollector } from '../crawl/markup/link-collector';
-
-type Root = Document | ShadowRoot;
+import { linkResolver } from './link-resolver';
+import type { Root } from './roots';
 
 const LINKING = `${[...LINKING_TAGS].join(',')},[onclick]:not(form)`;
 
@@ -31,14 +31,10 @@ function formsIn(root: Root): Map<HTMLFormElement, Element[]> {
 
 /** The URLs that a document and its shadow roots name, and the requests that its forms send. */
 export function collectLinks(roots: Root[]): FoundLink[] {
-  // A link that is never attached resolves against the document's base, in its encoding.
-  const resolver = document.createElementNS('http://www.w3.org/1999/xhtml', 'a');
+  const resolve = linkResolver();
   const collector = new LinkCollector(
     location.href,
-    (written) => {
-      resolver.setAttribute('href', written);
-      return normalizeUrl((resolver as HTMLAnchorElement).href);
-    },
+    (written) => normalizeUrl(resolve(written)),
     (id) => roots.some((root) => root.getElementById(id)),
   );
   for (const root of roots) {

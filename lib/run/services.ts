@@ -8,7 +8,8 @@ import { Keeper } from '../capture/keeper';
 import { holdConnection } from '../crawl/connection/hold';
 import { Crawl } from '../crawl/crawl';
 import { fetchFor } from '../crawl/own-requests';
-import { deliverRun, discardExportsOf } from '../export/jobs';
+import type { JobRunner } from '../export/job-runner';
+import { deliverFormats } from '../export/run-delivery';
 import { holdCrew } from '../fleet/coordinator/remote-crew';
 import { Shift } from '../fleet/worker/shift';
 import { cleanHistory } from '../history/cleaner';
@@ -17,7 +18,7 @@ import type { Database } from '../store/database';
 import type { Services } from './supervisor';
 
 /** Joins the supervisor to the browser, the crawler and the exports. */
-export function runServices(db: Database): Services {
+export function runServices(db: Database, jobs: JobRunner): Services {
   const { openTab, borrowTab, adoptTab, openConnection } = platform;
   const tabs = userTabs(adoptTab);
   return {
@@ -39,10 +40,10 @@ export function runServices(db: Database): Services {
       (context) => holdConnection(context, openConnection),
       holdCrew,
     ],
-    deliver: (run, options) => deliverRun(db, run, options),
+    deliver: (run, options) => deliverFormats(jobs, run, options),
     keepAlive: underWatchdog,
     async discardBeside(runId) {
-      await Promise.all([discardExportsOf(db, runId), secretVault(runId).write([])]);
+      await Promise.all([jobs.discardAllOf(runId), secretVault(runId).write([])]);
     },
   };
 }

@@ -1,6 +1,7 @@
 import { takingTurns } from '../crawl/wait';
 import type { Database } from '../store/database';
 import { deleteContents } from '../store/delete';
+import { isDiskFull } from '../store/disk-full';
 import { Ledger, noCounts } from '../store/ledger';
 import type { Notice, Run } from '../store/records';
 import { privateValuesOf, sitesOf, writeLog } from '../store/run-queries';
@@ -26,11 +27,6 @@ const DISK_FULL: Notice = {
   kind: 'storage',
   text: 'The disk is full. Nothing captured is lost: free some space, then resume.',
 };
-
-function isDiskFull(error: unknown): boolean {
-  const { name, inner } = error as Error & { inner?: Error };
-  return [name, inner?.name].includes('QuotaExceededError');
-}
 
 interface Work {
   engagement: Engagement;

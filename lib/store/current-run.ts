@@ -1,15 +1,8 @@
-import type { RunStatus } from '../run/status';
+import { FINISHING, type RunStatus, UNDER_WAY } from '../run/status';
 import type { Database } from './database';
 import type { Run } from './records';
 
-const AT_WORK: RunStatus[] = [
-  'starting',
-  'running',
-  'needs-you',
-  'stopping',
-  'finishing',
-  'uploading',
-];
+const AT_WORK = [...UNDER_WAY, ...FINISHING];
 
 export function isUnderWay({ status }: Run): boolean {
   return status === 'waiting' || AT_WORK.includes(status);

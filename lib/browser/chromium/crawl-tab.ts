@@ -1,7 +1,8 @@
 import { PROBE_CALL, PROBE_OPTIONS, type ProbeReport } from '../../page/probe/report';
 import { linkToPage } from '../page-link';
 import { type CrawlTab, type CrawlTabOptions, TabLost } from '../tab';
-import { bringForward, closeOwnedTab, closePopups, openOwnedTab, tuckAway } from '../tab-group';
+import { closeOwnedTab, closePopups, openOwnedTab } from '../tab-group';
+import { topFrameCalls } from '../top-frame-calls';
 import { requestSide } from './exchanges';
 import { explorable } from './explorable';
 import { Gate, isResponse } from './gate';
@@ -88,6 +89,7 @@ async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
 
   return {
     ...linkToPage(id),
+    ...topFrameCalls(id, navigator),
     ...explorable(session, traffic),
     id,
     traffic,
@@ -100,9 +102,6 @@ async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
       wakefulness.beginPage();
       await navigator.go(navigation);
     },
-    landed: () => navigator.landed(),
-    halt: () => navigator.halt(),
-    takeLinks: () => navigator.links.splice(0),
     async probe(request) {
       const expression = `${PROBE_CALL}?.(${JSON.stringify(request)})`;
       const { result } = await session.send('Runtime.evaluate', {
@@ -114,15 +113,6 @@ async function attach(id: number, options: CrawlTabOptions): Promise<CrawlTab> {
       if (report?.needsWaking) await wakefulness.wake();
       return report;
     },
-    async showToUser() {
-      navigator.isUserLed = true;
-      await bringForward(id);
-      return () => {
-        navigator.isUserLed = false;
-        tuckAway(id);
-      };
-    },
-    isWithUser: () => navigator.isUserLed,
     async picture() {
       await wakefulness.wakeForPicture();
       const { data } = await session.send('Page.captureScreenshot', {

@@ -89,14 +89,12 @@ export class Session {
     this.send(...command).catch(() => {});
   };
 
-  /** Returns a function that stops listening. */
   on<Method extends keyof Events>(
     method: Method,
     listener: (event: Events[Method][0], child: ChildId) => void,
-  ): () => void {
+  ): void {
     const listeners = this.listeners.get(method) ?? new Set();
     this.listeners.set(method, listeners.add(listener));
-    return () => listeners.delete(listener);
   }
 
   /** Runs `setup` on the tab and its children now, and on each later child before that starts. */

@@ -13,7 +13,7 @@ export async function surveySite(
   origin: string,
   settings: Pick<Settings, 'sitemap' | 'robotsSitemaps'>,
   get: Get,
-): Promise<{ links: FoundLink[] }> {
+): Promise<FoundLink[]> {
   const links = new Map<string, FoundLink>();
   const known = new Set<string>();
   const waiting: string[] = [];
@@ -46,5 +46,5 @@ export async function surveySite(
   const named = settings.robotsSitemaps ? (await readRobots(origin, get)).sitemaps : [];
   for (const url of named) enqueue(url, origin);
   while (waiting.length > 0) await Promise.all(waiting.splice(0, AT_ONCE).map(read));
-  return { links: [...links.values()] };
+  return [...links.values()];
 }

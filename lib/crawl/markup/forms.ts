@@ -1,3 +1,4 @@
+import { withoutFragment } from '../../text/fragment';
 import type { FoundLink, PostBody } from '../link';
 import { labelOf, marksOf } from './describe';
 import { attribute, descendants, hasAttribute, type MarkupElement, type Resolve } from './element';
@@ -89,7 +90,7 @@ export function formLinks(
     const setting = (name: string): string =>
       (button?.getAttribute(`form${name}`) ?? attribute(form, name)).trim();
     const method = setting('method').toLowerCase();
-    const action = resolve(setting('action') || pageUrl)?.split('#')[0];
+    const action = withoutFragment(resolve(setting('action') || pageUrl) ?? '');
     if (!action || method === 'dialog') return [];
 
     const fields = controls.flatMap((control) => defaultFields(control, button));

@@ -1,5 +1,7 @@
 import type { CrawlTab, Landing, OpenRequest, Traffic } from '../../browser/tab';
 import { readPage } from '../../capture/read-page';
+import { withoutFragment } from '../../text/fragment';
+import { BROKEN_BODY } from '../reasons';
 import type { PageVisit, Visit } from '../visit';
 import type { Settling } from './settle';
 
@@ -39,8 +41,7 @@ export async function collect(
   if (landing.kind === 'file') {
     const { file } = landing;
     if (file.gap === 'too-large') return { kind: 'skipped', reason: 'too-large', finalUrl };
-    if (file.gap)
-      return { kind: 'failed', reason: 'network-error', detail: 'the body was cut short' };
+    if (file.gap) return { kind: 'failed', ...BROKEN_BODY };
     const hops = (await tab.traffic.take()).filter((it) => it.isTopDocument && it.url !== file.url);
     return { kind: 'file', file, finalUrl, status: file.status, exchanges: [...hops, file], links };
   }
@@ -61,10 +62,10 @@ export async function collect(
     links,
   };
   if (
-    exchanges.findLast((it) => it.isTopDocument && it.url === finalUrl.split('#')[0])?.gap ===
+    exchanges.findLast((it) => it.isTopDocument && it.url === withoutFragment(finalUrl))?.gap ===
     'truncated'
   ) {
-    return { kind: 'failed', reason: 'network-error', detail: 'the body was cut short' };
+    return { kind: 'failed', ...BROKEN_BODY };
   }
   if (isLate || loading.length > 0) visit.unfinished = loading.map(({ url }) => url);
   return visit;

@@ -1,7 +1,7 @@
 import type { Bytes } from '../../capture/exchange';
 import { readBody, unpackBody } from '../../store/bodies';
 import type { Body, Capture, StoredResponse } from '../../store/records';
-import { splitFragment } from '../../text/fragment';
+import { withoutFragment } from '../../text/fragment';
 import type { ExportContext } from '../format';
 import { unreadable } from '../stored-rows';
 import type { PageRenderer } from './page-workers';
@@ -29,7 +29,7 @@ export class SnapshotRecords {
     private readonly renderer: PageRenderer,
     private readonly wantsText: boolean,
   ) {
-    this.#pageUrls = new Set(context.captures.map(({ url }) => splitFragment(url)[0]));
+    this.#pageUrls = new Set(context.captures.map(({ url }) => withoutFragment(url)));
   }
 
   /** Must be told the responses that the export holds, up to a capture's own, before `of` gets it. */
@@ -42,7 +42,7 @@ export class SnapshotRecords {
   async of(capture: Capture, body: Body): Promise<{ page: ArchivedPage; members: Member[] }> {
     const { db, problem } = this.context;
     const { id, url, version, kind, mimeType, capturedAt: time } = capture;
-    const [address] = splitFragment(url);
+    const address = withoutFragment(url);
     const members: Member[] = [];
     const add = async (url: string, type: string, bytes: Bytes) => {
       const payload = await payloadOf(bytes, !type.startsWith('image/'));

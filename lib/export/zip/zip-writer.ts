@@ -1,10 +1,9 @@
 import JSZip from 'jszip';
-import type { Bytes } from '../../capture/exchange';
+import { type Bytes, joinBytes } from '../../capture/exchange';
 import { gunzip } from '../../store/bodies';
 import { gzip } from '../../store/pack';
 import type { Body } from '../../store/records';
 import { asLocal } from '../../text/local-time';
-import { joinBytes } from '../byte-list';
 import type { FileSink } from '../format';
 import { free } from '../free';
 import { endRecords, relocate } from './directory';

@@ -38,7 +38,7 @@ interface Parts {
 export class Station {
   private readonly pacer = new Pacer();
   private readonly unavailable = new Set<string>();
-  private readonly pool: VisitorPool<Visitor>;
+  private readonly pool: VisitorPool;
   private readonly requester: Requester;
   private readonly explorer: Explorer;
   readonly admission: Admission;

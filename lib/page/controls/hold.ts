@@ -1,4 +1,4 @@
-import { wrap } from '../probe/wrap';
+import { noteInstances, wrap } from '../probe/wrap';
 import type { Attempts } from './control';
 
 const LEAVING = ['beforeunload', 'pagehide', 'unload', 'visibilitychange'];
@@ -101,13 +101,9 @@ export function prepareHold(): Hold {
   holdMessages([prototypeOf('RTCDataChannel'), 'send'], () => '');
 
   for (const name of ['WebSocket', 'SharedWorker'] as const) {
-    window[name] = new Proxy(window[name], {
-      construct(original, args, target) {
-        const made = Reflect.construct(original, args, target) as WebSocket | SharedWorker;
-        if ('port' in made) sharedPorts.add(made.port);
-        else sockets.add(made);
-        return made;
-      },
+    window[name] = noteInstances(window[name], (made) => {
+      if ('port' in made) sharedPorts.add(made.port);
+      else sockets.add(made);
     }) as never;
   }
   // What a page sends as it is left, such as a draft, would go out after the block is lifted.

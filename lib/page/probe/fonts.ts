@@ -1,5 +1,6 @@
 import { unquoted } from '../../css/font-family';
 import { type Answers, answer } from './questions';
+import { noteInstances } from './wrap';
 
 /** A snapshot travels in one message, which has to stay well under the browser's limit. */
 const MOST_FONT_BYTES = 16 * 1024 * 1024;
@@ -47,13 +48,7 @@ export function watchFonts(): void {
     return new Uint8Array(view.buffer, view.byteOffset, view.byteLength).slice();
   }
 
-  window.FontFace = new Proxy(FontFace, {
-    construct(original, args, target) {
-      const face = Reflect.construct(original, args, target);
-      sources.set(face, kept(args[1]));
-      return face;
-    },
-  });
+  window.FontFace = noteInstances(FontFace, (face, [, source]) => sources.set(face, kept(source)));
 
   answer('fonts', () => {
     const fonts: Answers['fonts'] = { css: '', lost: [] };

@@ -1,4 +1,5 @@
 import { installControls } from '../controls/install';
+import { offeredByFrames } from '../own-frames';
 import { watchChanges } from './changes';
 import { preserveDrawings } from './drawings';
 import { watchFonts } from './fonts';
@@ -13,16 +14,6 @@ import { watchSheets } from './sheets';
 import { restoreSignIn } from './sign-in';
 
 type Probe = (request: ProbeRequest) => Promise<ProbeReport>;
-
-function sameOriginProbes(): Probe[] {
-  return Array.from({ length: window.frames.length }).flatMap((_, index) => {
-    try {
-      return (window.frames[index] as unknown as Record<symbol, Probe>)[PROBE_KEY] ?? [];
-    } catch {
-      return [];
-    }
-  });
-}
 
 /** Runs in a crawled page's own world before its scripts, where its timers can be seen. */
 export function installProbe(options: ProbeOptions): void {
@@ -51,7 +42,9 @@ export function installProbe(options: ProbeOptions): void {
     if (request.rewind) scrolling.rewind();
 
     const { withUser } = request;
-    const frames = await Promise.all(sameOriginProbes().map((ofFrame) => ofFrame({ withUser })));
+    const frames = await Promise.all(
+      offeredByFrames<Probe>(PROBE_KEY).map((ofFrame) => ofFrame({ withUser })),
+    );
     const isLoaded = document.readyState === 'complete' && !startStyleLoads() && !isLeaving();
     const tasks = [...schedule.outstanding(), ...frames.flatMap((frame) => frame.scheduled)];
     const scrolls = isLoaded ? scrolling.state() : 'needless';

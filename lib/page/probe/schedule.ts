@@ -1,5 +1,5 @@
 import type { Scheduled } from './report';
-import { wrap } from './wrap';
+import { noteInstances, wrap } from './wrap';
 
 const RECURRING_AFTER_RUNS = 3;
 /** Below this a timer's call site is not worth the cost of a stack trace. */
@@ -96,13 +96,7 @@ export function watchSchedule(): Schedule {
     channel.addEventListener('message', heard, { once: true });
   };
   for (const name of ['WebSocket', 'EventSource', 'Worker'] as const) {
-    window[name] = new Proxy(window[name], {
-      construct(original, args, target) {
-        const channel = Reflect.construct(original, args, target) as EventTarget;
-        awaitMessage(channel, name);
-        return channel;
-      },
-    }) as never;
+    window[name] = noteInstances(window[name], (channel) => awaitMessage(channel, name)) as never;
   }
   wrap(WebSocket.prototype, 'send', (original, args, socket) => {
     awaitMessage(socket as WebSocket, 'WebSocket reply');

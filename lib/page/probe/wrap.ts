@@ -12,3 +12,19 @@ export function wrap<Owner, Name extends keyof Owner>(
       call((...given) => Reflect.apply(original, self, given), args, self),
   }) as Owner[Name];
 }
+
+type Constructor = new (...args: never[]) => unknown;
+
+/** A stand-in for a built-in class that shows `note` each instance as it is made. */
+export function noteInstances<Class extends Constructor>(
+  original: Class,
+  note: (instance: InstanceType<Class>, args: unknown[]) => void,
+): Class {
+  return new Proxy(original, {
+    construct(_, args, target) {
+      const instance = Reflect.construct(original, args, target);
+      note(instance, args);
+      return instance;
+    },
+  });
+}

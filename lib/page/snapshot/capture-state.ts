@@ -1,22 +1,16 @@
+import { linkResolver } from '../link-resolver';
 import type { Root } from '../roots';
 import { Assets } from './assets';
 import { DocumentWriter } from './document-writer';
 import type { Reference } from './format';
 import type { FramePlace } from './frames';
 
-/** A query is sent in its page's encoding, which a link knows of and `URL` does not. */
-function absoluteInPage(address: string): string {
-  const link = document.createElementNS('http://www.w3.org/1999/xhtml', 'a') as HTMLAnchorElement;
-  link.href = address;
-  return link.href;
-}
-
 /** What one walk of a document writes and gathers. */
 export class CaptureState {
   readonly out = new DocumentWriter(
     document.URL,
     document.baseURI,
-    document.characterSet === 'UTF-8' ? undefined : absoluteInPage,
+    document.characterSet === 'UTF-8' ? undefined : linkResolver(),
   );
   readonly assets = new Assets();
   readonly roots: Root[] = [document];

@@ -1,3 +1,4 @@
+import { withoutFragment } from '../../text/fragment';
 import { type Role, roleOf } from './attribute-roles';
 import { escapeAttribute } from './escape';
 import type { DocumentSnapshot, Reference } from './format';
@@ -9,8 +10,6 @@ export const PLACEHOLDER = '<template></template>';
 
 /** A fragment that names a place in the page, and is no route of an application. */
 const ANCHOR = /^#[^/!?=]*$/;
-
-export const withoutFragment = (url: string): string => url.split('#', 1)[0] ?? '';
 
 /** Writes a document's attributes, whether they come from a DOM or from HTML text. */
 export class DocumentWriter extends MarkupWriter {

@@ -2,6 +2,7 @@ import { CONTROLS_KEY } from '../../../page/controls/control';
 import { offeredByFrames } from '../../../page/own-frames';
 import { installProbe } from '../../../page/probe/probe';
 import { PROBE_KEY, type ProbeReport } from '../../../page/probe/report';
+import { noteInstances } from '../../../page/probe/wrap';
 import { WORLD_KEY, type WorldCalls } from './calls';
 import { announceDialogs } from './dialogs';
 import { takeOverFrames } from './frame-clock';
@@ -15,13 +16,9 @@ const globals = window as unknown as Record<symbol, Call & Record<string, Call>>
 const sameOriginWorlds = (): Own[] => offeredByFrames(WORLD_KEY);
 
 function noteClosedSockets(closed: string[]): void {
-  window.WebSocket = new Proxy(WebSocket, {
-    construct(original, args, target) {
-      const socket = Reflect.construct(original, args, target) as WebSocket;
-      socket.addEventListener('close', () => closed.push(socket.url));
-      return socket;
-    },
-  });
+  window.WebSocket = noteInstances(WebSocket, (socket) =>
+    socket.addEventListener('close', () => closed.push(socket.url)),
+  );
 }
 
 /** Offers the probe to the background, with what it needs to work in one of Firefox's hidden tabs. */
