@@ -13,7 +13,7 @@ export interface VisitRequest extends Target {
   foundOn?: string;
   /** Called as the request leaves. */
   onSent?(): void;
-  /** To be awaited before the URL is requested once more. */
+  /** To be awaited before the URL is requested once more. Rejects if the crawl ends first. */
   nextTurn?(): Promise<void>;
   /** As it stood before this try. */
   entry?: Entry;
@@ -76,7 +76,7 @@ export interface Visitor {
   readonly tab?: CrawlTab;
   /** Does ahead whatever would delay the next request. */
   prepare?(): Promise<void>;
-  /** Rejects only with the reason of `signal`, a `VisitAgain` or a `TabLost`. */
+  /** Rejects only with the reason of `signal` or `nextTurn`, a `VisitAgain` or a `TabLost`. */
   visit(request: VisitRequest, signal: AbortSignal): Promise<Visit>;
   rest?(): void;
   /** Hands a sign-in that lives in its tab to the other visitors. */

@@ -14,6 +14,7 @@ async function recording(urls: string[], browser: object, take = async () => [])
   const db = new Database(crypto.randomUUID());
   const versions = { draglineVersion: '1', browserVersion: '1' };
   const context = new Engagement(db, await createRun(db, { urls, manual: true }, versions));
+  context.sites = await db.sites.toArray();
   context.keeper = await Keeper.open(db, context.run.id, undefined, async () => []);
   const nothing = async () => {};
   const tabs = {
