@@ -56,9 +56,9 @@ test.each([
   ['a redirect of the start URL', ['https://site.test:8443/'], ['https://site.test:8443/']],
   ['a later visit', ['http://site.test/', 'https://site.test:8443/'], []],
   [
-    'a later visit to the usual port',
-    ['http://site.test/', 'https://site.test/'],
-    ['https://site.test/'],
+    'a later visit to the www name',
+    ['http://site.test/', 'https://www.site.test/'],
+    ['https://www.site.test/'],
   ],
 ])('which https hosts %s brings into the site', async (_, visited, aliases) => {
   const navigate = async () => {
