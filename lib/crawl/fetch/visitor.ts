@@ -2,6 +2,7 @@ import { type Exchange, headerValue } from '../../capture/exchange';
 import type { Settings } from '../../settings/table';
 import { Deadline } from '../deadline';
 import { mayBeEndpoint } from '../discovery/api';
+import { BROKEN_BODY } from '../reasons';
 import type { Visit, Visitor } from '../visit';
 import { FetchFailure, fetchExchange } from './fetch-exchange';
 import { isWebPage, readServedPage } from './served-page';
@@ -22,7 +23,7 @@ function visitOf(exchanges: Exchange[], requested: string): Visit {
   }
   if (gap === 'too-large') return { kind: 'skipped', reason: 'too-large', ...at };
   if (gap === 'truncated') {
-    return { kind: 'failed', reason: 'network-error', detail: 'the body broke off', ...at };
+    return { kind: 'failed', ...BROKEN_BODY, ...at };
   }
   if (gap || status === 204 || status === 205)
     return { kind: 'skipped', reason: 'no-content', ...at };
