@@ -1,10 +1,10 @@
 import { takingTurns } from '../crawl/wait';
 import { sha256 } from '../store/bodies';
+import { bodiesOf } from '../store/body-claims';
 import type { Database } from '../store/database';
 import { Ledger, type Parcel } from '../store/ledger';
 import { packBody } from '../store/pack';
 import type { Body, Hash } from '../store/records';
-import { bodiesOf } from '../store/run-queries';
 import type { Bytes, Exchange, ResourceKind } from './exchange';
 import { CACHE_PROBE_HEADER, headerValue } from './exchange';
 import { fetchMissing } from './missing-resources';

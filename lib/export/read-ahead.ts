@@ -39,7 +39,11 @@ export async function* readAhead<Item extends WithBody, Result>(
 ): AsyncGenerator<Settled<Item, Result>> {
   async function settle(batch: Item[]): Promise<Settled<Item, Result>[]> {
     // One damaged row fails the whole read. Each is then read alone, to say which.
-    const bodies = await db.bodies.bulkGet(batch.map(({ body = '' }) => body)).catch(() => []);
+    const bodies = await db
+      .transaction('r', db.bodies, () =>
+        Promise.all(batch.map(({ body: hash = '' }) => db.bodies.get({ hash }))),
+      )
+      .catch(() => []);
     return Promise.all(
       batch.map((item, index) =>
         work(item, async () => bodies[index] ?? storedBody(db, item.body ?? '')).then(

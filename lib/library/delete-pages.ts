@@ -1,8 +1,8 @@
 import type { ResourceKind } from '../capture/exchange';
 import { InputError } from '../protocol/input-error';
 import { hasEnded } from '../run/status';
+import { releaseBodies } from '../store/body-claims';
 import type { Database } from '../store/database';
-import { releaseBodies } from '../store/delete';
 import type { Capture, Entry, Hash, StoredResponse } from '../store/records';
 import { withoutFragment } from '../text/fragment';
 import { forgetIndexed } from './search/forget';
@@ -68,7 +68,7 @@ async function removePages(db: Database, runId: string, keys: Set<string>): Prom
   );
 
   const { counts } = run;
-  for (const hash of freed) counts.bytes -= (await db.bodies.get(hash))?.size ?? 0;
+  for (const hash of freed) counts.bytes -= (await db.bodies.get({ hash }))?.size ?? 0;
   counts.captured -= entries.length;
   counts.skipped += entries.length;
   counts.versions -= captures.length;

@@ -6,7 +6,6 @@ import type {
   Capture,
   Entry,
   ExportJob,
-  Hash,
   LogLine,
   PrivateValue,
   Run,
@@ -24,8 +23,8 @@ export class Database extends Dexie {
   declare entries: Table<Entry, [runId: string, key: string]>;
   declare captures: EntityTable<Capture, 'id'>;
   declare responses: EntityTable<StoredResponse, 'id'>;
-  declare bodies: Table<Body, Hash>;
-  declare bodyUses: Table<BodyUse, [runId: string, hash: Hash]>;
+  declare bodies: Table<Body & { id?: number }, number>;
+  declare bodyUses: Table<BodyUse, [runId: string, bodyId: number]>;
   declare log: EntityTable<LogLine, 'id'>;
   declare privateValues: Table<PrivateValue, [owner: string, name: string]>;
   declare exportJobs: Table<ExportJob, string>;
@@ -43,8 +42,9 @@ export class Database extends Dexie {
       entries: '[runId+key], [runId+outcome+order], [runId+reason]',
       captures: '++id, runId, [runId+key]',
       responses: '++id, runId, [runId+url]',
-      bodies: 'hash',
-      bodyUses: '[runId+hash], hash',
+      // Under random keys, Chromium would rewrite all the bodies every few hundred pages.
+      bodies: '++id, hash',
+      bodyUses: '[runId+bodyId], bodyId',
       log: '++id, runId',
       privateValues: '[owner+name]',
       exportJobs: 'id, runId',

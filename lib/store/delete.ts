@@ -1,18 +1,9 @@
 import { forgetIndexed } from '../library/search/forget';
+import { bodiesOf, releaseBodies } from './body-claims';
 import type { Database } from './database';
-import type { Hash } from './records';
-import { bodiesOf, entriesOf, privateValuesOf, sitesOf } from './run-queries';
+import { entriesOf, privateValuesOf, sitesOf, usesOf } from './run-queries';
 
 const BODIES_AT_ONCE = 2000;
-
-/** Drops a run's claims on these bodies, and the bodies that no other run claims. */
-export function releaseBodies(db: Database, runId: string, hashes: Hash[]): Promise<void> {
-  return db.transaction('rw', db.bodyUses, db.bodies, async () => {
-    await db.bodyUses.bulkDelete(hashes.map((hash) => [runId, hash]));
-    const claims = await Promise.all(hashes.map((hash) => db.bodyUses.where({ hash }).count()));
-    await db.bodies.bulkDelete(hashes.filter((_, index) => claims[index] === 0));
-  });
-}
 
 /** Removes all that a run captured, but not its record. It can be cut short and called again. */
 export async function deleteContents(db: Database, runId: string): Promise<void> {
@@ -35,4 +26,6 @@ export async function deleteContents(db: Database, runId: string): Promise<void>
   for (let start = 0; start < hashes.length; start += BODIES_AT_ONCE) {
     await releaseBodies(db, runId, hashes.slice(start, start + BODIES_AT_ONCE));
   }
+  // Claims on bodies that had gone missing.
+  await usesOf(db, runId).delete();
 }

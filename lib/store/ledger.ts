@@ -1,5 +1,6 @@
 import { isOutsideScope } from '../crawl/reasons';
 import { detached } from '../text/detached';
+import { claimBodies } from './body-claims';
 import type { Database } from './database';
 import type { Body, Capture, Counts, Entry, PrivateValue, StoredResponse } from './records';
 import { entriesOf } from './run-queries';
@@ -170,8 +171,7 @@ export class Ledger {
         db.captures.bulkAdd(captures, { allKeys: true }),
         db.entries.bulkPut([...entries.values()]),
         db.privateValues.bulkPut(privateValues),
-        db.bodies.bulkPut(bodies),
-        db.bodyUses.bulkPut(bodies.map(({ hash }) => ({ runId, hash }))),
+        claimBodies(db, runId, bodies),
         db.runs.update(runId, (run) => {
           for (const name of Object.keys(counts) as (keyof Counts)[]) {
             run.counts[name] += counts[name];

@@ -202,6 +202,7 @@ export interface Body {
 
 /** A run's claim on a body. A body goes when its last claim does. */
 export interface BodyUse {
+  bodyId: number;
   hash: Hash;
   runId: string;
 }

@@ -1,6 +1,6 @@
 import { type Collection, Dexie } from 'dexie';
 import type { Database } from './database';
-import type { Entry, Hash, LogLine, PrivateValue, StoredSite } from './records';
+import type { BodyUse, Entry, LogLine, PrivateValue, StoredSite } from './records';
 
 /** The range of a compound key that starts with `first`. */
 function startingWith(first: string): [lower: unknown[], upper: unknown[]] {
@@ -18,10 +18,8 @@ export function sitesOf(db: Database, runId: string): Collection<StoredSite, [st
   return db.sites.where('[runId+index]').between(...startingWith(runId));
 }
 
-/** The bodies that a run has a claim on. */
-export async function bodiesOf(db: Database, runId: string): Promise<Hash[]> {
-  const uses = db.bodyUses.where('[runId+hash]').between(...startingWith(runId));
-  return (await uses.primaryKeys()).map(([, hash]) => hash);
+export function usesOf(db: Database, runId: string): Collection<BodyUse, [string, number]> {
+  return db.bodyUses.where('[runId+bodyId]').between(...startingWith(runId));
 }
 
 export function privateValuesOf(

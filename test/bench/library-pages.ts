@@ -55,8 +55,8 @@ export async function storePages(runId, from, to) {
           size: json.size,
           capturedAt: Date.now(),
         },
-        bodies: { hash, size: json.size, data, compressed: true },
-        bodyUses: { runId, hash },
+        bodies: { id: order + 1, hash, size: json.size, data, compressed: true },
+        bodyUses: { runId, bodyId: order + 1, hash },
       };
     }),
   );

@@ -330,7 +330,10 @@ describe('a second run', () => {
     const { body } = (await extension.table('captures', second)).find(
       ({ title }) => title === 'News',
     );
-    await extension.page.evaluate((hash) => globalThis.dragline.db.bodies.delete(hash), body);
+    await extension.page.evaluate(
+      (hash) => globalThis.dragline.db.bodies.where({ hash }).delete(),
+      body,
+    );
     await openPage(second, 'News');
     await see('This version cannot be shown');
   });

@@ -1,5 +1,6 @@
 import { forgetIndexed } from '../../library/search/forget';
 import { readBody, sha256 } from '../../store/bodies';
+import { claimBodies, releaseBodies } from '../../store/body-claims';
 import type { Database } from '../../store/database';
 import { packBody } from '../../store/pack';
 import type { Capture, Hash, StartUrl, StoredResponse } from '../../store/records';
@@ -119,10 +120,7 @@ export class Sweep {
     const swept = bytes && (kind === 'page' ? this.sweptSnapshot(bytes) : this.swept(bytes));
     if (swept === bytes) return undefined;
     const body = await packBody(await sha256(swept as Bytes), swept as Bytes, mimeType);
-    await db.transaction('rw', [db.bodies, db.bodyUses], async () => {
-      await db.bodies.put(body);
-      await db.bodyUses.put({ runId, hash: body.hash });
-    });
+    await claimBodies(db, runId, [body]);
     return this.bodies.set(hash, { body: body.hash, size: body.size }).get(hash);
   }
 
@@ -140,10 +138,7 @@ export class Sweep {
       // A page that was on its way to the store meanwhile may still use one.
       await db.captures.where({ runId }).each(({ body }) => old.delete(body));
       await db.responses.where({ runId }).each(({ body }) => body && old.delete(body));
-      for (const hash of old) {
-        await db.bodyUses.delete([runId, hash]);
-        if ((await db.bodyUses.where({ hash }).count()) === 0) await db.bodies.delete(hash);
-      }
+      await releaseBodies(db, runId, [...old]);
     });
   }
 }

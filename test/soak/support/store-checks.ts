@@ -8,7 +8,7 @@ export async function checkStore(ext: Extension) {
     const names = ['runs', 'entries', 'captures', 'responses', 'bodyUses', 'log', 'exportJobs'];
     const [hashes, ...tables] = await db.transaction('r', ['bodies', ...names], () =>
       Promise.all([
-        db.bodies.toCollection().primaryKeys(),
+        db.bodies.orderBy('hash').keys(),
         ...names.map((name) => db.table(name).toArray()),
       ]),
     );
@@ -20,6 +20,7 @@ export async function checkStore(ext: Extension) {
     const claimedHashes = new Set(claims.map(({ hash }) => hash));
     return {
       'no body is orphaned': hashes.filter((hash) => !claimedHashes.has(hash)),
+      'no body is stored twice': hashes.filter((hash, index) => hash === hashes[index - 1]),
       'no claim is unused': [...claimed].filter((claim) => !used.has(claim)),
       'no used body is unclaimed': [...used].filter((use) => !claimed.has(use)),
       'no body is lost': users.filter(({ body }) => !bodies.has(body)).map(({ url }) => url),

@@ -4,6 +4,7 @@ import { snapshotFromHtml } from '../../../lib/capture/parse-html';
 import { urlKey } from '../../../lib/crawl/identity';
 import { parseSettings } from '../../../lib/settings/parse';
 import { sha256 } from '../../../lib/store/bodies';
+import { claimBodies } from '../../../lib/store/body-claims';
 import { Database } from '../../../lib/store/database';
 import { packBody } from '../../../lib/store/pack';
 
@@ -50,7 +51,7 @@ export async function storedRun(more = {}) {
   async function body(content, mimeType) {
     const bytes = new Uint8Array(Buffer.from(content));
     const hash = await sha256(bytes);
-    await db.bodies.put(await packBody(hash, bytes, mimeType));
+    await claimBodies(db, run.id, [await packBody(hash, bytes, mimeType)]);
     return { body: hash, size: bytes.length };
   }
 

@@ -141,7 +141,7 @@ describe('WARC', () => {
 
   it('lists an unreadable body and goes on', async () => {
     const { store } = await application();
-    await store.db.bodies.delete(digest('dot').slice(7));
+    await store.db.bodies.where({ hash: digest('dot').slice(7) }).delete();
     const { file, problems } = await store.write(writeWarc);
     expect(problems).toEqual([expect.stringContaining('dot.png could not be read')]);
     expect((await recordsOf(file)).map(({ url }) => url)).toContain('http://site.test/api');

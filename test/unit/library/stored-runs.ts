@@ -1,5 +1,6 @@
 import { parseSettings } from '../../../lib/settings/parse';
 import { sha256 } from '../../../lib/store/bodies';
+import { bodiesOf, claimBodies } from '../../../lib/store/body-claims';
 import { Database } from '../../../lib/store/database';
 import { packBody } from '../../../lib/store/pack';
 
@@ -21,9 +22,8 @@ const count = (db, runId, name, amount = 1) =>
 export async function addBody(db, runId, text) {
   const bytes = new TextEncoder().encode(text);
   const hash = await sha256(bytes);
-  if (!(await db.bodyUses.get([runId, hash]))) await count(db, runId, 'bytes', bytes.length);
-  await db.bodies.put(await packBody(hash, bytes, 'text/plain'));
-  await db.bodyUses.put({ runId, hash });
+  if (!(await bodiesOf(db, runId)).includes(hash)) await count(db, runId, 'bytes', bytes.length);
+  await claimBodies(db, runId, [await packBody(hash, bytes, 'text/plain')]);
   return hash;
 }
 

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { KnownSecrets } from '../../../lib/capture/redact/known-secrets';
 import { standInFor } from '../../../lib/capture/redact/stand-in';
 import { readBody, sha256 } from '../../../lib/store/bodies';
+import { claimBodies } from '../../../lib/store/body-claims';
 import { Database } from '../../../lib/store/database';
 import { packBody } from '../../../lib/store/pack';
 import { bytes, exchangeOf, newRedactor, TOKEN, text } from './exchanges';
@@ -36,8 +37,8 @@ test('it is taken out of earlier records, and a body that another run uses stays
   );
   const body = early.body as Uint8Array<ArrayBuffer>;
   const hash = await sha256(body);
-  await db.bodies.put(await packBody(hash, body, early.mimeType));
-  await db.bodyUses.bulkPut(['run', 'other'].map((runId) => ({ runId, hash })));
+  const packed = await packBody(hash, body, early.mimeType);
+  for (const runId of ['run', 'other']) await claimBodies(db, runId, [packed]);
   await db.responses.add({ ...early, runId: 'run', captureId: 1, body: hash, size: body.length });
   await db.log.add({ runId: 'run', at: 0, level: 'info', text: early.url });
 
@@ -48,6 +49,8 @@ test('it is taken out of earlier records, and a body that another run uses stays
   expect(JSON.stringify([response, await db.log.toArray()])).not.toContain(TOKEN);
   expect(response?.redacted).toBe(true);
   expect(text(await readBody(db, response?.body ?? ''))).toBe(`["${standInFor(TOKEN)}"]`);
-  expect(await db.bodyUses.where({ hash }).toArray()).toEqual([{ runId: 'other', hash }]);
+  expect(await db.bodyUses.filter((use) => use.hash === hash).toArray()).toMatchObject([
+    { runId: 'other', hash },
+  ]);
   expect(await readBody(db, hash)).toEqual(body);
 });

@@ -5,6 +5,7 @@ import { recover } from '../../../lib/run/recover';
 import { move } from '../../../lib/run/run-record';
 import { type RunStatus, STATUS_LABELS, TRANSITIONS } from '../../../lib/run/status';
 import { Supervisor } from '../../../lib/run/supervisor';
+import { claimBodies } from '../../../lib/store/body-claims';
 import { Database } from '../../../lib/store/database';
 import { Ledger } from '../../../lib/store/ledger';
 
@@ -181,8 +182,7 @@ describe('a run', () => {
   test('whose deletion was cut short is gone after the next start', async () => {
     const runId = await start();
     await db.runs.update(runId, { status: 'cancelled', discarding: 'record' });
-    await db.bodies.put({ hash: 'a' });
-    await db.bodyUses.put({ hash: 'a', runId });
+    await claimBodies(db, runId, [{ hash: 'a' }]);
     await recover(db, createSupervisor(), { isNewBrowser: true });
     expect([await db.runs.count(), await db.bodies.count()]).toEqual([0, 0]);
   });
