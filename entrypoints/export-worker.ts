@@ -4,4 +4,5 @@ import { Database } from '../lib/store/database';
 
 export default defineUnlistedScript(() => {
   self.onmessage = ({ ports }) => servePages(new Database(), ports[0] as MessagePort);
+  self.postMessage(null);
 });

@@ -26,24 +26,30 @@ async function* batchesOf<Item extends WithBody>(items: Iterable<Item> | AsyncIt
   yield batch;
 }
 
+const sizeOf = (batch: WithBody[]): number => batch.reduce((sum, { size }) => sum + size, 0);
+
 /**
- * Does `work` on each item, which can ask for the item's body, and yields the outcomes in order.
- * One item's failure is an outcome, not the end. Bodies are read in batches, as a transaction for
- * each would cost more than the rest of its export, and ahead of what is yielded.
+ * Begins `work` on each item in order, and yields the outcomes in order. One item's failure is an
+ * outcome, not the end. Bodies are read in batches, as a transaction for each would cost more than
+ * the rest of its export. One batch is read ahead of what is yielded, and more up to `bytesAhead`.
  */
 export async function* readAhead<Item extends WithBody, Result>(
   { db, signal }: Pick<ExportContext, 'db' | 'signal'>,
   items: Iterable<Item> | AsyncIterable<Item>,
   work: (item: Item, body: () => Promise<Body>) => Promise<Result>,
-  batchesAhead = 1,
+  bytesAhead = 0,
 ): AsyncGenerator<Settled<Item, Result>> {
+  let reading: Promise<unknown> = Promise.resolve();
+
   async function settle(batch: Item[]): Promise<Settled<Item, Result>[]> {
+    const readAll = () =>
+      Promise.all(batch.map(({ body: hash = '' }) => db.storedBodies.get({ hash })));
     // One damaged row fails the whole read. Each is then read alone, to say which.
-    const bodies = await db
-      .transaction('r', db.bodies, () =>
-        Promise.all(batch.map(({ body: hash = '' }) => db.bodies.get({ hash }))),
-      )
-      .catch(() => []);
+    const read = db.transaction('r', db.storedBodies, readAll).catch(() => []);
+    // A light batch must not overtake a heavy one.
+    const inOrder = reading.then(() => read);
+    reading = inOrder.then(() => {});
+    const bodies = await inOrder;
     return Promise.all(
       batch.map((item, index) =>
         work(item, async () => bodies[index] ?? storedBody(db, item.body ?? '')).then(
@@ -54,10 +60,14 @@ export async function* readAhead<Item extends WithBody, Result>(
     );
   }
 
-  const begun: Promise<Settled<Item, Result>[]>[] = [];
+  const begun: { size: number; outcomes: Promise<Settled<Item, Result>[]> }[] = [];
   for await (const batch of batchesOf(items)) {
     signal.throwIfAborted();
-    if (begun.push(settle(batch)) > batchesAhead) yield* (await begun.shift()) ?? [];
+    // A batch of tiny items takes memory too.
+    begun.push({ size: Math.max(sizeOf(batch), BYTES_IN_A_BATCH), outcomes: settle(batch) });
+    while (begun.length > 1 && sizeOf(begun) > bytesAhead) {
+      yield* (await begun.shift()?.outcomes) ?? [];
+    }
   }
-  for (const outcomes of begun) yield* await outcomes;
+  for (const { outcomes } of begun) yield* await outcomes;
 }

@@ -68,7 +68,7 @@ async function removePages(db: Database, runId: string, keys: Set<string>): Prom
   );
 
   const { counts } = run;
-  for (const hash of freed) counts.bytes -= (await db.bodies.get({ hash }))?.size ?? 0;
+  for (const hash of freed) counts.bytes -= (await db.storedBodies.get({ hash }))?.size ?? 0;
   counts.captured -= entries.length;
   counts.skipped += entries.length;
   counts.versions -= captures.length;

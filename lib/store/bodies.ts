@@ -34,7 +34,7 @@ export async function unpackBody({
 
 /** A body as it is stored, still compressed. */
 export async function storedBody(db: Database, hash: Hash): Promise<Body> {
-  const body = await db.bodies.get({ hash });
+  const body = await db.storedBodies.get({ hash });
   if (!body) throw new Error(`The stored body ${hash} is missing.`);
   return body;
 }

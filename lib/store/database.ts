@@ -2,7 +2,7 @@ import { Dexie, type EntityTable, type Table } from 'dexie';
 import type { SearchSegment, SearchShard } from '../library/search/segment';
 import type {
   Body,
-  BodyUse,
+  BodyClaim,
   Capture,
   Entry,
   ExportJob,
@@ -14,6 +14,7 @@ import type {
   StoredSite,
   Workflow,
 } from './records';
+import { numberBodies } from './upgrades';
 
 export class Database extends Dexie {
   declare workflows: Table<Workflow, string>;
@@ -23,8 +24,8 @@ export class Database extends Dexie {
   declare entries: Table<Entry, [runId: string, key: string]>;
   declare captures: EntityTable<Capture, 'id'>;
   declare responses: EntityTable<StoredResponse, 'id'>;
-  declare bodies: Table<Body & { id?: number }, number>;
-  declare bodyUses: Table<BodyUse, [runId: string, bodyId: number]>;
+  declare storedBodies: Table<Body & { id?: number }, number>;
+  declare bodyClaims: Table<BodyClaim, [runId: string, bodyId: number]>;
   declare log: EntityTable<LogLine, 'id'>;
   declare privateValues: Table<PrivateValue, [owner: string, name: string]>;
   declare exportJobs: Table<ExportJob, string>;
@@ -42,14 +43,22 @@ export class Database extends Dexie {
       entries: '[runId+key], [runId+outcome+order], [runId+reason]',
       captures: '++id, runId, [runId+key]',
       responses: '++id, runId, [runId+url]',
-      // Under random keys, Chromium would rewrite all the bodies every few hundred pages.
-      bodies: '++id, hash',
-      bodyUses: '[runId+bodyId], bodyId',
+      bodies: 'hash',
+      bodyUses: '[runId+hash], hash',
       log: '++id, runId',
       privateValues: '[owner+name]',
       exportJobs: 'id, runId',
       searchSegments: '++id, runId',
       searchShards: '[shard+runId+segmentId], segmentId',
     });
+    this.version(2)
+      .stores({
+        // Under random keys, Chromium would rewrite all the bodies every few hundred pages.
+        storedBodies: '++id, hash',
+        bodyClaims: '[runId+bodyId], bodyId',
+        bodies: null,
+        bodyUses: null,
+      })
+      .upgrade(numberBodies);
   }
 }

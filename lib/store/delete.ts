@@ -1,7 +1,7 @@
 import { forgetIndexed } from '../library/search/forget';
 import { bodiesOf, releaseBodies } from './body-claims';
 import type { Database } from './database';
-import { entriesOf, privateValuesOf, sitesOf, usesOf } from './run-queries';
+import { claimsOf, entriesOf, privateValuesOf, sitesOf } from './run-queries';
 
 const BODIES_AT_ONCE = 2000;
 
@@ -27,5 +27,5 @@ export async function deleteContents(db: Database, runId: string): Promise<void>
     await releaseBodies(db, runId, hashes.slice(start, start + BODIES_AT_ONCE));
   }
   // Claims on bodies that had gone missing.
-  await usesOf(db, runId).delete();
+  await claimsOf(db, runId).delete();
 }

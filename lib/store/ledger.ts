@@ -161,7 +161,7 @@ export class Ledger {
   private write({ entries, parcels, privateValues, counts }: Batch): Promise<void> {
     if (entries.size + parcels.length + privateValues.length === 0) return Promise.resolve();
     const { db, runId } = this;
-    const tables = [db.runs, db.entries, db.captures, db.responses, db.bodies, db.bodyUses];
+    const tables = [db.runs, db.entries, db.captures, db.responses, db.storedBodies, db.bodyClaims];
     return db.transaction('rw', [...tables, db.privateValues], async () => {
       const bodies = parcels.flatMap((parcel) => parcel.bodies);
       const captures = parcels.flatMap(({ capture }) =>

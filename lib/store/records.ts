@@ -201,7 +201,7 @@ export interface Body {
 }
 
 /** A run's claim on a body. A body goes when its last claim does. */
-export interface BodyUse {
+export interface BodyClaim {
   bodyId: number;
   hash: Hash;
   runId: string;

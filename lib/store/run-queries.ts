@@ -1,6 +1,6 @@
 import { type Collection, Dexie } from 'dexie';
 import type { Database } from './database';
-import type { BodyUse, Entry, LogLine, PrivateValue, StoredSite } from './records';
+import type { BodyClaim, Entry, LogLine, PrivateValue, StoredSite } from './records';
 
 /** The range of a compound key that starts with `first`. */
 function startingWith(first: string): [lower: unknown[], upper: unknown[]] {
@@ -18,8 +18,8 @@ export function sitesOf(db: Database, runId: string): Collection<StoredSite, [st
   return db.sites.where('[runId+index]').between(...startingWith(runId));
 }
 
-export function usesOf(db: Database, runId: string): Collection<BodyUse, [string, number]> {
-  return db.bodyUses.where('[runId+bodyId]').between(...startingWith(runId));
+export function claimsOf(db: Database, runId: string): Collection<BodyClaim, [string, number]> {
+  return db.bodyClaims.where('[runId+bodyId]').between(...startingWith(runId));
 }
 
 export function privateValuesOf(

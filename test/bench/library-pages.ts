@@ -55,8 +55,8 @@ export async function storePages(runId, from, to) {
           size: json.size,
           capturedAt: Date.now(),
         },
-        bodies: { id: order + 1, hash, size: json.size, data, compressed: true },
-        bodyUses: { runId, bodyId: order + 1, hash },
+        storedBodies: { id: order + 1, hash, size: json.size, data, compressed: true },
+        bodyClaims: { runId, bodyId: order + 1, hash },
       };
     }),
   );
@@ -66,7 +66,7 @@ export async function storePages(runId, from, to) {
     }
     await db.runs.update(runId, ({ counts }) => {
       counts.captured = counts.versions = to;
-      counts.bytes += pages.reduce((sum, page) => sum + page.bodies.size, 0);
+      counts.bytes += pages.reduce((sum, page) => sum + page.storedBodies.size, 0);
     });
   });
 }

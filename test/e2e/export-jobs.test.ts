@@ -29,9 +29,9 @@ const heldJobs = () =>
   });
 
 function stallReads() {
-  const transaction = globalThis.dragline.db.backendDB().transaction('bodies', 'readwrite');
+  const transaction = globalThis.dragline.db.backendDB().transaction('storedBodies', 'readwrite');
   const hold = () => {
-    if (globalThis.isStalled) transaction.objectStore('bodies').get('').onsuccess = hold;
+    if (globalThis.isStalled) transaction.objectStore('storedBodies').get('').onsuccess = hold;
   };
   hold();
 }

@@ -331,7 +331,7 @@ describe('a second run', () => {
       ({ title }) => title === 'News',
     );
     await extension.page.evaluate(
-      (hash) => globalThis.dragline.db.bodies.where({ hash }).delete(),
+      (hash) => globalThis.dragline.db.storedBodies.where({ hash }).delete(),
       body,
     );
     await openPage(second, 'News');

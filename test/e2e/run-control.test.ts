@@ -85,7 +85,7 @@ test('Pause keeps the queue, and a second run waits its turn', async () => {
 });
 
 test('Cancel all ends at once and leaves only the record', async () => {
-  const bodies = (await ext.table('bodies')).length;
+  const bodies = (await ext.table('storedBodies')).length;
   const runId = await startUntilHeld();
   await ext.send('run.cancel', { runId });
   const { run, ...rest } = await ext.waitForRun(runId);
@@ -95,7 +95,7 @@ test('Cancel all ends at once and leaves only the record', async () => {
     counts: { captured: 0 },
   });
   expect(rest).toEqual({ entries: [], captures: [], responses: [] });
-  expect([(await ext.table('bodies')).length, await crawlTabs()]).toEqual([bodies, []]);
+  expect([(await ext.table('storedBodies')).length, await crawlTabs()]).toEqual([bodies, []]);
 });
 
 test('Skip site moves on to the next site', async () => {

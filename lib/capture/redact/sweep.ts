@@ -134,11 +134,15 @@ export class Sweep {
     const { db, runId } = this;
     const old = new Set([...this.bodies].flatMap(([hash, replaced]) => (replaced ? [hash] : [])));
     if (old.size === 0) return;
-    await db.transaction('rw', [db.bodies, db.bodyUses, db.captures, db.responses], async () => {
-      // A page that was on its way to the store meanwhile may still use one.
-      await db.captures.where({ runId }).each(({ body }) => old.delete(body));
-      await db.responses.where({ runId }).each(({ body }) => body && old.delete(body));
-      await releaseBodies(db, runId, [...old]);
-    });
+    await db.transaction(
+      'rw',
+      [db.storedBodies, db.bodyClaims, db.captures, db.responses],
+      async () => {
+        // A page that was on its way to the store meanwhile may still use one.
+        await db.captures.where({ runId }).each(({ body }) => old.delete(body));
+        await db.responses.where({ runId }).each(({ body }) => body && old.delete(body));
+        await releaseBodies(db, runId, [...old]);
+      },
+    );
   }
 }

@@ -79,7 +79,7 @@ export async function* runRecords(
 
   try {
     const rows = inOrderOfCapture(context, chosen);
-    for await (const outcome of readAhead(context, rows, recordsOf, renderer.batchesAhead)) {
+    for await (const outcome of readAhead(context, rows, recordsOf, renderer.bytesAhead)) {
       if ('error' in outcome) {
         context.problem(unreadable(outcome.item.url, outcome.error));
       } else {

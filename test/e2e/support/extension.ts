@@ -80,7 +80,7 @@ export async function launchExtension(
 
   async function body(hash: string) {
     const { data, compressed } = await page.evaluate(async (hash) => {
-      const { data, compressed } = await globalThis.dragline.db.bodies.get({ hash });
+      const { data, compressed } = await globalThis.dragline.db.storedBodies.get({ hash });
       return { data: data.toBase64(), compressed };
     }, hash);
     const bytes = Buffer.from(data, 'base64');

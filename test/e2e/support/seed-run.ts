@@ -27,9 +27,9 @@ export async function seedRun(extension: Extension, { pages = 1, files = 0, file
     await extension.page.evaluate(
       async (runId, start, end, pages, fileBytes) => {
         const { db } = globalThis.dragline;
-        const rows = { bodies: [], bodyUses: [], entries: [], captures: [], responses: [] };
+        const rows = { storedBodies: [], bodyClaims: [], entries: [], captures: [], responses: [] };
         const captureId = (await db.captures.toCollection().lastKey()) ?? 1;
-        let bodyId = (await db.bodies.toCollection().lastKey()) ?? 0;
+        let bodyId = (await db.storedBodies.toCollection().lastKey()) ?? 0;
         for (let i = start; i < end; i++) {
           const isPage = i < pages;
           const url = `http://large.test/section-${i % 200}/${isPage ? `page-${i}` : `photo-${i}.jpg`}`;
@@ -42,8 +42,14 @@ export async function seedRun(extension: Extension, { pages = 1, files = 0, file
             crypto.getRandomValues(data.subarray(at, at + 65_536));
           const hash = new Uint8Array(await crypto.subtle.digest('SHA-256', data)).toHex();
           const common = { runId, url, body: hash, size: data.length, status: 200 };
-          rows.bodies.push({ id: ++bodyId, hash, data, size: data.length, compressed: false });
-          rows.bodyUses.push({ runId, bodyId, hash });
+          rows.storedBodies.push({
+            id: ++bodyId,
+            hash,
+            data,
+            size: data.length,
+            compressed: false,
+          });
+          rows.bodyClaims.push({ runId, bodyId, hash });
           if (isPage) {
             rows.entries.push({ runId, url, key: url, order: i, depth: 1, outcome: 'captured' });
             const page = { kind: 'page', mimeType: 'text/html', title: `Page ${i}`, version: 1 };

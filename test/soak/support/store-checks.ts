@@ -5,10 +5,10 @@ import { checkNone } from './checks';
 export async function checkStore(ext: Extension) {
   const offenders = await ext.page.evaluate(async () => {
     const { db } = globalThis.dragline;
-    const names = ['runs', 'entries', 'captures', 'responses', 'bodyUses', 'log', 'exportJobs'];
-    const [hashes, ...tables] = await db.transaction('r', ['bodies', ...names], () =>
+    const names = ['runs', 'entries', 'captures', 'responses', 'bodyClaims', 'log', 'exportJobs'];
+    const [hashes, ...tables] = await db.transaction('r', ['storedBodies', ...names], () =>
       Promise.all([
-        db.bodies.orderBy('hash').keys(),
+        db.storedBodies.orderBy('hash').keys(),
         ...names.map((name) => db.table(name).toArray()),
       ]),
     );

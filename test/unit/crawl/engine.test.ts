@@ -290,6 +290,6 @@ test('a stylesheet that the server failed to give once is asked for again after 
   const { counts } = (await engine.result(run.id)).run;
   const responses = await engine.db.responses.filter(({ url }) => url.endsWith('.css')).toArray();
   expect(responses.at(-1).status).toBe(200);
-  const sizes = (await engine.db.bodies.toArray()).map(({ size }) => size);
+  const sizes = (await engine.db.storedBodies.toArray()).map(({ size }) => size);
   expect(counts.bytes).toBe(sizes.reduce((sum, size) => sum + size));
 });

@@ -1,8 +1,9 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { constants, gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CDXIndexer, WARCParser } from 'warcio';
+import { NO_WORKER } from '../../../lib/browser/export-workers';
 import { readServedPage } from '../../../lib/crawl/fetch/served-page';
 import { gzipAround, gzipStored } from '../../../lib/export/warc/gzip-member';
 import { SortedLines } from '../../../lib/export/warc/sorted-lines';
@@ -46,6 +47,20 @@ async function application() {
 }
 
 describe('WARC', () => {
+  it.each([
+    ['cannot be started', () => Promise.reject(new Error('No document.'))],
+    ['do not load', async (ports) => ports.map((port) => port.postMessage(NO_WORKER)) && vi.fn()],
+  ])('is whole when the workers for a large run %s', async (_, start) => {
+    vi.stubGlobal('navigator', { hardwareConcurrency: 2 });
+    onTestFinished(() => vi.unstubAllGlobals());
+    const store = await storedRun();
+    await store.page('/', `<p>${'Long. '.repeat(800_000)}The end`);
+    const startWorkers = vi.fn(start);
+    const { file, problems } = await store.write(writeWarc, { startWorkers });
+    expect([startWorkers.mock.calls.length, problems]).toEqual([1, []]);
+    expect(String(gunzipSync(file)).includes('The end')).toBe(true);
+  });
+
   it.each([0, 1, 65_535, 65_536, 200_000])('wraps %d bytes as gzip', async (size) => {
     const bytes = randomBytes(size);
     expect(gunzipSync(await gzipStored(bytes)).equals(bytes)).toBe(true);
@@ -141,7 +156,7 @@ describe('WARC', () => {
 
   it('lists an unreadable body and goes on', async () => {
     const { store } = await application();
-    await store.db.bodies.where({ hash: digest('dot').slice(7) }).delete();
+    await store.db.storedBodies.where({ hash: digest('dot').slice(7) }).delete();
     const { file, problems } = await store.write(writeWarc);
     expect(problems).toEqual([expect.stringContaining('dot.png could not be read')]);
     expect((await recordsOf(file)).map(({ url }) => url)).toContain('http://site.test/api');

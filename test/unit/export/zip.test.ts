@@ -221,8 +221,8 @@ describe('a ZIP export', () => {
     const lost = await store.response('/lost.png', 'image/png', 'lost');
     await store.response('/odd.css', 'text/css', 'p{}', { headers: [[null, 1]] });
     await store.page('/whole', '<p>Whole');
-    await store.db.bodies.where({ hash: broken.body }).modify({ data: new Uint8Array(40) });
-    await store.db.bodies.where({ hash: lost.body }).delete();
+    await store.db.storedBodies.where({ hash: broken.body }).modify({ data: new Uint8Array(40) });
+    await store.db.storedBodies.where({ hash: lost.body }).delete();
     const { lines, problems, text } = await zipOf(store);
 
     expect(lines).toMatchObject([

@@ -27,7 +27,7 @@ test('a page goes with its versions, own responses and words; what others need s
   expect(await db.captures.toCollection().primaryKeys()).toEqual([kept]);
   const responses = await db.responses.toArray();
   expect(responses.map(({ url }) => url)).toEqual([urlOf('/logo.png'), urlOf('/site.css')]);
-  const bodies = await db.bodies.toArray();
+  const bodies = await db.storedBodies.toArray();
   expect(bodies).toHaveLength(3);
   const bytes = bodies.reduce((sum, { size }) => sum + size, 0);
   const { counts } = await db.runs.get('run');
@@ -43,7 +43,7 @@ test('deleting the pages one by one leaves nothing behind', async () => {
   const { db } = await twoPages();
   await deletePages(db, 'run', [urlOf('/payroll')]);
   await deletePages(db, 'run', [urlOf('/menu')]);
-  expect([await db.responses.count(), await db.bodies.count()]).toEqual([0, 0]);
+  expect([await db.responses.count(), await db.storedBodies.count()]).toEqual([0, 0]);
 });
 
 test('the same page in another run stays whole', async () => {

@@ -123,8 +123,8 @@ describe('the index', () => {
     const { db } = await indexed([]);
     const id = await addPage(db, 'run', '/', 'topsecret');
     const scrubbed = await addBody(db, 'run', 'scrubbed');
-    const get = db.bodies.get.bind(db.bodies);
-    vi.spyOn(db.bodies, 'get').mockImplementationOnce(async (hash) => {
+    const get = db.storedBodies.get.bind(db.storedBodies);
+    vi.spyOn(db.storedBodies, 'get').mockImplementationOnce(async (hash) => {
       await db.captures.update(id, { body: scrubbed, kind: 'file', mimeType: 'text/plain' });
       return get(hash);
     });
@@ -136,7 +136,7 @@ describe('the index', () => {
   test('passes over a damaged page', async () => {
     const { db } = await indexed([]);
     const damaged = await addPage(db, 'run', '/damaged', 'lost', { title: 'Ledger' });
-    await db.bodies.clear();
+    await db.storedBodies.clear();
     const whole = await addPage(db, 'run', '/whole', 'ledger');
     await updateIndex(db);
     expect(await search(db, 'ledger')).toEqual([damaged, whole]);

@@ -49,7 +49,7 @@ test('it is taken out of earlier records, and a body that another run uses stays
   expect(JSON.stringify([response, await db.log.toArray()])).not.toContain(TOKEN);
   expect(response?.redacted).toBe(true);
   expect(text(await readBody(db, response?.body ?? ''))).toBe(`["${standInFor(TOKEN)}"]`);
-  expect(await db.bodyUses.filter((use) => use.hash === hash).toArray()).toMatchObject([
+  expect(await db.bodyClaims.filter((use) => use.hash === hash).toArray()).toMatchObject([
     { runId: 'other', hash },
   ]);
   expect(await readBody(db, hash)).toEqual(body);

@@ -184,7 +184,7 @@ describe('a run', () => {
     await db.runs.update(runId, { status: 'cancelled', discarding: 'record' });
     await claimBodies(db, runId, [{ hash: 'a' }]);
     await recover(db, createSupervisor(), { isNewBrowser: true });
-    expect([await db.runs.count(), await db.bodies.count()]).toEqual([0, 0]);
+    expect([await db.runs.count(), await db.storedBodies.count()]).toEqual([0, 0]);
   });
 
   test('is deleted under the watch that restarts a killed worker', async () => {
