@@ -150,7 +150,12 @@ export class JobRunner {
         if (file.saved) continue;
         const folders = (job.folder ?? '').split(/[/\\]/).filter(Boolean);
         const path = [...folders.map((name) => safeName(name, LONGEST_FOLDER_NAME)), file.name];
-        await downloads.save({ jobId: job.id, name: file.name }, path.join('/'), signal);
+        const recordUrl = (url: string) => {
+          file.downloadUrl = url;
+          return record({ files: job.files });
+        };
+        const saving = { path: path.join('/'), signal, recordUrl, earlierUrl: file.downloadUrl };
+        await downloads.save({ jobId: job.id, name: file.name }, saving);
         file.saved = true;
         await record({ files: job.files });
       }

@@ -239,7 +239,7 @@ export interface ExportJob {
   total: number;
   /** What the names of its files start with. */
   baseName?: string;
-  files: { name: string; size: number; saved?: boolean }[];
+  files: { name: string; size: number; downloadUrl?: string; saved?: boolean }[];
   /** Its files are whole. A failed job that has this can repeat its upload. */
   written?: boolean;
   /** The first of the records that could not be read and were left out. */

@@ -21,7 +21,7 @@ const { values: options } = parseArgs({
     repeats: { type: 'string', default: '1' },
     /** CheerioCrawler against --no-render. */
     'no-render': { type: 'boolean', default: false },
-    /** Sampling takes some CPU from the contenders, so it is on by itself only with --no-render. */
+    /** Sampling takes CPU from the contenders, so times are taken without it. */
     memory: { type: 'boolean', default: false },
     /** Dragline runs in Firefox. The peer stays in Chromium: Playwright cannot drive a stock Firefox. */
     firefox: { type: 'boolean', default: false },
@@ -36,7 +36,6 @@ const site = siteFolder(options.site);
 const scratch = mkdtempSync(join(tmpdir(), 'dragline-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
 const server = await serveFolder(site, { latency: Number(options.latency) });
-const withMemory = options.memory || options['no-render'];
 
 async function measure(contender: Contender) {
   const cwd = mkdtempSync(join(scratch, 'run-'));
@@ -46,7 +45,7 @@ async function measure(contender: Contender) {
     cwd,
     env: { ...process.env, ...contender.env },
   });
-  const peak = withMemory ? watchMemory(running.child.pid) : () => 0;
+  const peak = options.memory ? watchMemory(running.child.pid) : () => 0;
   const { stdout } = await running;
   const seconds = (performance.now() - startedAt) / 1000;
   const pages = contender.countPages(cwd, stdout);
@@ -110,14 +109,14 @@ const rows = contenders.map(({ name }, index) => [
   (medianOf(index, 'html') / 1e6).toFixed(1),
   medianOf(index, 'seconds').toFixed(2),
   medianOf(index, 'rate').toFixed(1),
-  withMemory ? (medianOf(index, 'memory') / 2 ** 20).toFixed(0) : '',
+  options.memory ? (medianOf(index, 'memory') / 2 ** 20).toFixed(0) : '',
 ]);
 console.log(
   `${options.site}, ${options.latency} ms latency, whole commands, median of ${options.repeats}`,
 );
 console.log(
   columns([
-    ['', 'Pages', 'Requests', 'HTML MB', 'Seconds', 'Pages/s', withMemory ? 'Peak MiB' : ''],
+    ['', 'Pages', 'Requests', 'HTML MB', 'Seconds', 'Pages/s', options.memory ? 'Peak MiB' : ''],
     ...rows,
   ]).join('\n'),
 );

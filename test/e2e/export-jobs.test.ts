@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { jsonLines, readZip } from '../fixtures/read-zip';
@@ -104,6 +104,33 @@ describe('export jobs in the browser', () => {
     expect(job).toMatchObject({ state: 'done', restarts: 1 });
     expect(readdirSync(join(downloads, 'Killed'))).toEqual([job.files[0].name]);
     expect((await readZip(join(downloads, 'Killed', job.files[0].name))).size).toBe(48);
+    await expect.poll(heldJobs).toEqual([]);
+  });
+
+  it.each([
+    ['does not save a file twice when the worker is killed before it hears of the end', true],
+    ['saves a file when the worker is killed before its download begins', false],
+  ])('%s', async (_, hadBegun) => {
+    const folder = `Begun-${hadBegun}`;
+    // Without keys the upload fails, which leaves the job its files as a kill would.
+    const upload = { endpoint: 'http://127.0.0.1', bucket: 'none' };
+    const { id, files } = await extension.waitForJob(await start({ folder, upload }));
+    const [{ name, size, downloadUrl }] = files;
+    if (!hadBegun) rmSync(join(downloads, folder, name));
+    const file = { name, size, downloadUrl: hadBegun ? downloadUrl : `${downloadUrl}0` };
+    await extension.page.evaluate(
+      (id, file) =>
+        globalThis.dragline.db.exportJobs.update(id, {
+          state: 'writing',
+          files: [file],
+          upload: undefined,
+        }),
+      id,
+      file,
+    );
+    await extension.killBackground();
+    expect(await extension.waitForJob(id)).toMatchObject({ state: 'done', restarts: 1 });
+    expect(readdirSync(join(downloads, folder))).toEqual([name]);
     await expect.poll(heldJobs).toEqual([]);
   });
 

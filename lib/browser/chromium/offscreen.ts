@@ -32,11 +32,11 @@ async function enterDocument(): Promise<() => Promise<void>> {
 /** A service worker cannot make a blob: URL, so a hidden document makes it and keeps it alive. */
 export const offscreenDownloads: Downloads = {
   // One at a time, so that each gets a free name.
-  save: (file, path, signal) =>
-    navigator.locks.request('download', { signal }, async () => {
+  save: (file, saving) =>
+    navigator.locks.request('download', { signal: saving.signal }, async () => {
       const leave = await enterDocument();
       try {
-        await downloadUrl(await send('offscreen.fileUrl', file), path, signal);
+        await downloadUrl(await send('offscreen.fileUrl', file), saving);
       } finally {
         await leave();
       }

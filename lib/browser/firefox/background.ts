@@ -20,11 +20,11 @@ export const platform: BackgroundPlatform = {
     };
   },
   downloads: {
-    async save(file, path, signal) {
+    async save(file, saving) {
       const url = await heldFileUrl(file);
       // Firefox would give two downloads that begin together the same free name.
       await navigator.locks
-        .request('download', { signal }, () => downloadUrl(url, path, signal))
+        .request('download', { signal: saving.signal }, () => downloadUrl(url, saving))
         .finally(() => URL.revokeObjectURL(url));
     },
   },

@@ -40,7 +40,7 @@ async function setUp(runFields) {
   const jobs = new JobRunner(tools);
   const start = async (more) =>
     (await jobs.start({ runId: run.id, format: 'zip', delivery: 'download', ...more })).id;
-  const saved = () => tools.downloads.save.mock.calls.map(([, path]) => path);
+  const saved = () => tools.downloads.save.mock.calls.map(([, { path }]) => path);
   return { ...tools, run, held, during, jobs, start, saved, restart: () => new JobRunner(tools) };
 }
 
