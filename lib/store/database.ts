@@ -14,6 +14,7 @@ import type {
   StoredSite,
   Workflow,
 } from './records';
+import { singleWriter, TURN_STORE } from './single-writer';
 import { numberBodies } from './upgrades';
 
 export class Database extends Dexie {
@@ -60,5 +61,7 @@ export class Database extends Dexie {
         bodyUses: null,
       })
       .upgrade(numberBodies);
+    this.version(3).stores({ [TURN_STORE]: '' });
+    this.use(singleWriter);
   }
 }

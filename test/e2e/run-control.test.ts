@@ -5,6 +5,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest
 import { serve } from '../fixtures/server';
 import { launchExtension } from './support/extension';
 import { capturedPaths, entryAt, linksTo, markupAt, NO_SURVEY, webTabs } from './support/results';
+import { seedRun } from './support/seed-run';
 
 const PAGES = ['/1', '/2', '/held', '/4', '/5'];
 const profile = mkdtempSync(join(tmpdir(), 'dragline-profile-'));
@@ -132,13 +133,36 @@ test('after a killed worker the run goes on by itself', async () => {
   await expectWhole(runId);
 });
 
-test('after a killed browser the run is whole so far, and resumes', async () => {
-  const runId = await startUntilHeld();
-  held.isOpen = true;
+async function killAndStartBrowser() {
   const gone = new Promise((resolve) => ext.browser.process().once('exit', resolve));
   ext.browser.process().kill('SIGKILL');
   await gone;
   ext = await launchExtension({ profile });
+}
+
+test('a browser that is killed amid two writes keeps the library', async () => {
+  const runId = await seedRun(ext, { pages: 3, files: 0, fileBytes: 0 });
+  await ext.page.evaluate(async () => {
+    const { db } = globalThis.dragline;
+    const writeForEver = (table, row, onWrite = () => {}) =>
+      void db.transaction('rw', table, async () => {
+        for (;;) await table.put(row).then(() => table.count().then(onWrite));
+      });
+    await new Promise((resolve) => {
+      let writes = 0;
+      writeForEver(db.log, { id: 1e9, runId: 'unfinished' }, () => ++writes === 50 && resolve(0));
+      writeForEver(db.sites, { runId: 'unfinished', index: 0 });
+    });
+  });
+  await killAndStartBrowser();
+  expect(await ext.table('captures', runId)).toHaveLength(3);
+  expect(await ext.table('log', 'unfinished')).toEqual([]);
+});
+
+test('after a killed browser the run is whole so far, and resumes', async () => {
+  const runId = await startUntilHeld();
+  held.isOpen = true;
+  await killAndStartBrowser();
   const run = await ext.send('run.get', { runId });
   expect(run).toMatchObject({
     status: 'paused',
