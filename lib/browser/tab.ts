@@ -65,6 +65,8 @@ export type Landing =
 export interface Navigation extends VisitRequest {
   /** More of a linked file has arrived. */
   onProgress?(): void;
+  /** The page has passed the limit for a body, and is still loading. */
+  onTooLarge?(): void;
 }
 
 export interface CrawlTabOptions {

@@ -13,6 +13,7 @@ export interface Attempt {
   url: string;
   status: number;
   retryAfter?: string;
+  receivedBytes?: number;
   /** Set when it has ended. */
   landing?: Landing;
   /** It was called off, so the page before it is still there. */

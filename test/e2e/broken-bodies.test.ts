@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { LIMITS } from '../../lib/crawl/limits';
 import { serve } from '../fixtures/server';
 import { launchExtension } from './support/extension';
 import { entryAt, linksTo, NO_SURVEY, pathOf } from './support/results';
@@ -119,4 +120,20 @@ test('a reply that stalls and requests that are reset are listed as missing', as
   });
   const { captures } = await ext.crawl(broken.url('/'), NO_SURVEY).finally(broken.close);
   expect(captures[0].missing?.map(pathOf).sort()).toEqual(['/dead', '/dead.js', '/stalled']);
+});
+
+test('a page that passes the limit for a body is given up, and the crawl goes on', async () => {
+  const flood = gzipSync(Buffer.alloc(LIMITS.bodyBytes + 2 ** 20, ' ').fill('<p>Page<!--', 0, 11));
+  const endless = await serve({
+    '/endless': (_, response) =>
+      response
+        .writeHead(200, { 'content-type': 'text/html', 'content-encoding': 'gzip' })
+        .write(flood),
+    '/next': '<p>Next',
+  });
+  const urls = [endless.url('/endless'), endless.url('/next')];
+  const result = await ext.crawl(urls, { ...NO_SURVEY, concurrency: 1, timeout: 120 });
+  await endless.close();
+  expect(entryAt(result, '/endless')).toMatchObject({ outcome: 'skipped', reason: 'too-large' });
+  expect(entryAt(result, '/next').outcome).toBe('captured');
 });

@@ -1,3 +1,4 @@
+import { LIMITS } from '../../crawl/limits';
 import type { PostBody } from '../../crawl/link';
 import { isUnlabelledPage, judgeDocument, startsDownload } from '../documents';
 import { errorName } from '../network-errors';
@@ -23,6 +24,12 @@ export class Navigator extends TopFrame {
     session.on('Network.responseReceived', ({ requestId, type, response }) => {
       if (type === 'Document')
         this.noteResponse(requestId, response.status, headerList(response.headers));
+    });
+    session.on('Network.dataReceived', ({ requestId, dataLength }) => {
+      const attempt = this.find(requestId);
+      if (!attempt) return;
+      attempt.receivedBytes = (attempt.receivedBytes ?? 0) + dataLength;
+      if (attempt.receivedBytes > LIMITS.bodyBytes) this.navigation?.onTooLarge?.();
     });
     session.on('Network.loadingFailed', ({ requestId, errorText }) => {
       const attempt = this.find(requestId);

@@ -113,6 +113,7 @@ export class Navigator extends TopFrame {
     if (!attempt) return;
     if (!letThrough || !exchange) {
       if (error) this.fail(attempt, error);
+      else if (exchange?.gap === 'too-large') this.navigation?.onTooLarge?.();
     } else if (isPage) void this.world.whenProbed(0).then(() => this.show(attempt));
     else {
       const file = { ...exchange, mimeType: exchange.mimeType || 'application/octet-stream' };

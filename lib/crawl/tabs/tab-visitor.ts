@@ -22,6 +22,7 @@ const READING_MS = 90_000;
 const LOSS_REPORT_MS = 500;
 const PARK_AFTER_MS = 1000;
 const TRIES_TO_OPEN = 3;
+const TOO_LARGE = Symbol();
 
 /** What the tabs of one site's crawl share. */
 export interface TabServices {
@@ -38,7 +39,7 @@ interface Current {
   url: string;
   deadline: Deadline;
   refresh: ReturnType<RefreshTurns['begin']>;
-  /** Calls the visit off, to be made again. */
+  /** Calls the visit off, and the tab with it. */
   recall: AbortController;
 }
 
@@ -88,7 +89,7 @@ export class TabVisitor implements Visitor {
     const settling = new Settling(tab, this.services.habits);
     const startedAt = Date.now();
     try {
-      const visit = await this.load(tab, request, settling, current.deadline, cut);
+      const visit = await this.load(tab, request, settling, current, cut);
       const effort = effortOf(visit, Date.now() - startedAt, settling.pausedMs);
       this.services.throttle.observeEffort(effort);
       return visit;
@@ -98,6 +99,7 @@ export class TabVisitor implements Visitor {
       const cause = cut.aborted ? cut.reason : error;
       await this.close();
       signal.throwIfAborted();
+      if (cause === TOO_LARGE) return { kind: 'skipped', reason: 'too-large' };
       if (cause instanceof TabLost && cause.how === 'crashed')
         return { kind: 'failed', reason: 'crashed' };
       if (cause instanceof TabLost && cause.how === 'closed') throw new VisitAgain();
@@ -204,13 +206,17 @@ export class TabVisitor implements Visitor {
     tab: CrawlTab,
     request: VisitRequest,
     settling: Settling,
-    deadline: Deadline,
+    { deadline, recall }: Current,
     cut: AbortSignal,
   ): Promise<Visit> {
     const inTime = AbortSignal.any([cut, deadline.passed]);
     const within = (ms: number): AbortSignal => AbortSignal.any([cut, AbortSignal.timeout(ms)]);
     const isLate = await orAbort(
-      tab.navigate({ ...request, onProgress: () => deadline.renew() }),
+      tab.navigate({
+        ...request,
+        onProgress: () => deadline.renew(),
+        onTooLarge: () => recall.abort(TOO_LARGE),
+      }),
       inTime,
     )
       .then(() => settling.until(inTime))
