@@ -28,7 +28,7 @@ export class Outcomes {
     const { kind, reason, status } = miss;
     const finalUrl = miss.finalUrl && redactor.url(miss.finalUrl);
     const detail = miss.detail && redactor.text(miss.detail);
-    ledger.put({
+    const { url } = ledger.put({
       ...this.latest(entry),
       ...more,
       outcome: kind,
@@ -39,8 +39,8 @@ export class Outcomes {
     });
     const particulars = [status || '', detail].filter(Boolean).join(', ');
     const why = `${explain(reason).text}${particulars && ` (${particulars})`}`;
-    if (kind === 'failed') this.context.log('error', `Failed ${entry.url}: ${why}`);
-    else this.context.log('info', `Skipped ${entry.url}: ${why}`);
+    if (kind === 'failed') ledger.log('error', `Failed ${url}: ${why}`);
+    else ledger.log('info', `Skipped ${url}: ${why}`);
     await ledger.commit();
   }
 
@@ -102,7 +102,7 @@ export class Outcomes {
     await keeper.keep(keepsakes, (loaded) => {
       const shownUrl = visit.kind === 'page' ? visit.reading.url : visit.finalUrl;
       const finalUrl = redactor.url(shownUrl);
-      ledger.put({
+      const { url } = ledger.put({
         ...this.latest(entry),
         finalKey: entry.finalKey,
         outcome: 'captured',
@@ -114,6 +114,8 @@ export class Outcomes {
         api: api ?? this.latest(entry).api,
         hasSignInForm: (visit.kind === 'page' && visit.reading.asksForSignIn) || undefined,
       });
+      if (isIncomplete) ledger.log('warning', `Captured ${url} while it was still loading`);
+      else ledger.log('info', `Captured ${url}`);
       this.admission.admit(linksOfVisit({ ...visit, exchanges: loaded }, run.settings), {
         url: shownUrl,
         depth: this.latest(entry).depth,
@@ -122,9 +124,6 @@ export class Outcomes {
     if (run.settings.detectApis && visit.kind === 'page') {
       for (const loaded of loadedApis(visit)) await this.keepApi(loaded, entry);
     }
-    if (isIncomplete)
-      this.context.log('warning', `Captured ${entry.url} while it was still loading`);
-    else this.context.log('info', `Captured ${entry.url}`);
   }
 
   /** Lists an API that a page's script used, with the answer that the page got. */

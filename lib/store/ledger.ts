@@ -2,7 +2,15 @@ import { isOutsideScope } from '../crawl/reasons';
 import { detached } from '../text/detached';
 import { claimBodies } from './body-claims';
 import type { Database } from './database';
-import type { Body, Capture, Counts, Entry, PrivateValue, StoredResponse } from './records';
+import type {
+  Body,
+  Capture,
+  Counts,
+  Entry,
+  LogLine,
+  PrivateValue,
+  StoredResponse,
+} from './records';
 import { entriesOf } from './run-queries';
 
 /** Names a stored response that was needed again. */
@@ -27,11 +35,12 @@ interface Batch {
   entries: Map<string, Entry>;
   parcels: Parcel[];
   privateValues: PrivateValue[];
+  lines: Omit<LogLine, 'id'>[];
   counts: Counts;
 }
 
 function emptyBatch(): Batch {
-  return { entries: new Map(), parcels: [], privateValues: [], counts: noCounts() };
+  return { entries: new Map(), parcels: [], privateValues: [], lines: [], counts: noCounts() };
 }
 
 /**
@@ -123,6 +132,11 @@ export class Ledger {
     this.batch.privateValues.push({ owner: this.runId, name, value });
   }
 
+  /** Tells of an entry that is put. A transaction of its own would hold up the next pages'. */
+  log(level: LogLine['level'], text: string): void {
+    this.batch.lines.push({ runId: this.runId, at: Date.now(), level, text });
+  }
+
   add(parcel: Parcel): void {
     this.batch.parcels.push(parcel);
     if (parcel.capture) this.batch.counts.versions += 1;
@@ -158,11 +172,11 @@ export class Ledger {
     if (entry.outcome === 'captured' && entry.finalKey) this.finalKeys.add(entry.finalKey);
   }
 
-  private write({ entries, parcels, privateValues, counts }: Batch): Promise<void> {
+  private write({ entries, parcels, privateValues, lines, counts }: Batch): Promise<void> {
     if (entries.size + parcels.length + privateValues.length === 0) return Promise.resolve();
     const { db, runId } = this;
     const tables = [db.runs, db.entries, db.captures, db.responses, db.storedBodies, db.bodyClaims];
-    return db.transaction('rw', [...tables, db.privateValues], async () => {
+    return db.transaction('rw', [...tables, db.privateValues, db.log], async () => {
       const bodies = parcels.flatMap((parcel) => parcel.bodies);
       const captures = parcels.flatMap(({ capture }) =>
         capture ? [{ ...capture, runId, version: this.nextVersion(capture.key) }] : [],
@@ -171,6 +185,7 @@ export class Ledger {
         db.captures.bulkAdd(captures, { allKeys: true }),
         db.entries.bulkPut([...entries.values()]),
         db.privateValues.bulkPut(privateValues),
+        db.log.bulkAdd(lines),
         claimBodies(db, runId, bodies),
         db.runs.update(runId, (run) => {
           for (const name of Object.keys(counts) as (keyof Counts)[]) {

@@ -99,7 +99,8 @@ export class TabVisitor implements Visitor {
       const cause = cut.aborted ? cut.reason : error;
       await this.close();
       signal.throwIfAborted();
-      if (cause === TOO_LARGE) return { kind: 'skipped', reason: 'too-large' };
+      if (cause === TOO_LARGE)
+        return { kind: 'skipped', reason: 'too-large', finalUrl: settling.landing?.url };
       if (cause instanceof TabLost && cause.how === 'crashed')
         return { kind: 'failed', reason: 'crashed' };
       if (cause instanceof TabLost && cause.how === 'closed') throw new VisitAgain();
