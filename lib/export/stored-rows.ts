@@ -1,5 +1,6 @@
 import { Dexie } from 'dexie';
 import type { Database } from '../store/database';
+import { inBatches } from '../store/in-batches';
 import type { Entry, StoredResponse } from '../store/records';
 import type { ExportContext } from './format';
 
@@ -23,8 +24,7 @@ export async function* entriesOf({ db, run, redacted }: ExportContext): AsyncGen
 /** A run's responses, oldest first. Their headers are too bulky to hold all at once. */
 export async function* responsesOf(db: Database, runId: string): AsyncGenerator<StoredResponse> {
   const ids = await db.responses.where({ runId }).primaryKeys();
-  for (let start = 0; start < ids.length; start += ROWS_AT_ONCE) {
-    const batch = ids.slice(start, start + ROWS_AT_ONCE);
+  for (const batch of inBatches(ids, ROWS_AT_ONCE)) {
     const first = batch[0] as number;
     const last = batch.at(-1) as number;
     // One range is read far faster than its rows one by one, unless other runs' rows fill it.

@@ -1,14 +1,11 @@
 import { forgetIndexed } from '../library/search/forget';
 import { bodiesOf, releaseBodies } from './body-claims';
 import type { Database } from './database';
+import { inBatches } from './in-batches';
 import { claimsOf, entriesOf, privateValuesOf, sitesOf } from './run-queries';
 
 /** Every other write waits for a transaction, so each is kept short. */
 const ROWS_AT_ONCE = 2000;
-
-function* inBatches<Item>(items: Item[]): Generator<Item[]> {
-  for (let at = 0; at < items.length; at += ROWS_AT_ONCE) yield items.slice(at, at + ROWS_AT_ONCE);
-}
 
 /** Removes all that a run captured, but not its record. It can be cut short and called again. */
 export async function deleteContents(db: Database, runId: string): Promise<void> {
@@ -18,10 +15,11 @@ export async function deleteContents(db: Database, runId: string): Promise<void>
   await entriesOf(db, runId).delete();
   for (const table of [db.captures, db.responses, db.log]) {
     const ids = await table.where({ runId }).primaryKeys();
-    for (const batch of inBatches(ids)) await table.bulkDelete(batch);
+    for (const batch of inBatches(ids, ROWS_AT_ONCE)) await table.bulkDelete(batch);
   }
   await forgetIndexed(db, runId);
-  for (const hashes of inBatches(await bodiesOf(db, runId))) await releaseBodies(db, runId, hashes);
+  const hashes = await bodiesOf(db, runId);
+  for (const batch of inBatches(hashes, ROWS_AT_ONCE)) await releaseBodies(db, runId, batch);
   // Claims on bodies that had gone missing.
   await claimsOf(db, runId).delete();
 }

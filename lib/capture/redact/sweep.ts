@@ -2,6 +2,7 @@ import { forgetIndexed } from '../../library/search/forget';
 import { readBody, sha256 } from '../../store/bodies';
 import { claimBodies, releaseBodies } from '../../store/body-claims';
 import type { Database } from '../../store/database';
+import { inBatches } from '../../store/in-batches';
 import { packBody } from '../../store/pack';
 import type { Capture, Hash, StartUrl, StoredResponse } from '../../store/records';
 import { sitesOf } from '../../store/run-queries';
@@ -32,8 +33,8 @@ export class Sweep {
     for (const table of [db.captures, db.responses, db.log]) {
       const rows = db.table<Capture | StoredResponse, number>(table.name);
       const ids = await rows.where({ runId }).primaryKeys();
-      for (let at = 0; at < ids.length; at += BATCH) {
-        for (const row of await rows.bulkGet(ids.slice(at, at + BATCH))) {
+      for (const batch of inBatches(ids, BATCH)) {
+        for (const row of await rows.bulkGet(batch)) {
           if (!row) continue;
           const changes = { ...this.changesTo(row, ['key', 'body']), ...(await this.newBody(row)) };
           if (Object.keys(changes).length === 0) continue;
