@@ -130,7 +130,7 @@ describe.skipIf(lacks('dokuwiki'))('a wiki that the user is signed in to', () =>
     const { run } = await extension.crawl(urls, { depth: 0 }).finally(wiki.close);
     const { pages, open, path } = await replayed(run.id);
 
-    const frame = await open(pages[0]);
+    const frame = await open(pages.find(({ url }) => url === urls[0]));
     expect(await textOf(frame)).toContain('Wiki Keeper');
     await Promise.all([frame.waitForNavigation(), frame.click('.page a[href*="private:plans"]')]);
     expect(await textOf(frame)).toContain('The harbour opens in spring.');
