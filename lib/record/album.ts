@@ -1,3 +1,4 @@
+import { verdictOnError } from '../browser/network-errors';
 import { tokensOf } from '../capture/compare/tokens';
 import type { Bytes, Exchange } from '../capture/exchange';
 import { linksOfVisit } from '../crawl/discovery/visit-links';
@@ -13,6 +14,8 @@ import { Pdfs } from './pdfs';
 import { postOf, type SavedFile, SavedFiles } from './saved-files';
 
 type NewEntry = Omit<Entry, 'runId' | 'order'>;
+
+const BARE_ERROR = verdictOnError('ERR_HTTP_RESPONSE_CODE_FAILURE');
 
 export interface Offer extends RecordedState {
   exchanges: Promise<Exchange[]>;
@@ -173,6 +176,8 @@ export class Album {
     // Stored versions are redacted, so only a redacted state can equal one.
     const tokens = tokensOf(keeper.redactor.snapshot(reading.snapshot), offer.restless);
     const entry = this.entryFor(reading.url);
+    if (offer.isBareError)
+      return this.storeResponses(exchanges).then(() => this.fail(entry, BARE_ERROR));
     const isNewPage = !this.has(reading.url);
     if (isNewPage && keeper.ledger.captured >= run.settings.maxPages) return this.on.pageLimit();
     if (offer.isPdf) return this.storeResponses(exchanges).then(() => this.keepPdf(reading.url));

@@ -63,6 +63,7 @@ export class Frames {
       cause: this.cause,
       status: reports[0]?.status ?? 200,
       isPdf: reports[0]?.isPdf ?? false,
+      isBareError: reports[0]?.isBareError ?? false,
       restless: reports.flatMap(({ restless }) => restless),
       requests: reports.flatMap(({ requests }) => requests),
     };

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { type Server, serve } from '../fixtures/server';
 import { type Extension, launchExtension } from './support/extension';
 import { IN_FIREFOX } from './support/firefox';
@@ -29,7 +29,11 @@ const PAGES = {
   '/paper': (_, response) => response.setHeader('content-type', 'application/pdf').end(PDF),
   '/silent': () => {},
   '/reset': (_, response) => response.socket.resetAndDestroy(),
-  '/broken': (_, response) => response.writeHead(500).end(),
+  '/broken': ({ url }, response) => {
+    const type = url.split('?')[1];
+    response.writeHead(500, type ? { 'content-type': type } : {}).end();
+  },
+  '/sorry': (_, response) => response.writeHead(404, { 'content-type': 'text/html' }).end('Sorry'),
   '/hub': '<a href=/leaf>Leaf</a> <a href=/logout>Sign out</a>',
   '/leaf': '<p>A leaf</p>',
 };
@@ -213,6 +217,29 @@ test('a page that fails is listed with its cause, and one that the user gave up 
     { url: server.url('/reset'), reason: 'network-error', detail: 'ERR_CONNECTION_RESET' },
     { url: server.url('/broken'), reason: 'http-error' },
   ]);
+});
+
+test.runIf(IN_FIREFOX).each(['', 'text/html', 'text/plain'])(
+  'the blank document of an error with no body is a failure and no capture (type "%s")',
+  async (type) => {
+    // This keeps on screen what otherwise shows for a moment before the browser's error page.
+    const preference = `'browser.http.blank_page_with_error_response.enabled'`;
+    await ext.inWindow(`Services.prefs.setBoolPref(${preference}, true)`);
+    onTestFinished(() => ext.inWindow(`Services.prefs.clearUserPref(${preference})`));
+    const { page, runId, stop } = await record(ext, server.url('/leaf'), NO_PICTURES);
+    await sendTab(await tabIdOf(ext, page), `/broken?${type}`);
+    await ext.waitForRun(runId, ({ counts }) => counts.captured + counts.failed === 2);
+    const { entries, versions } = await stop();
+    expect(entries[1]).toMatchObject({ outcome: 'failed', reason: 'http-error' });
+    expect(versions).toHaveLength(1);
+  },
+);
+
+test("a site's own error page is captured, with its status", async () => {
+  const { page, shows, stop } = await record(ext, server.url('/leaf'), NO_PICTURES);
+  await sendTab(await tabIdOf(ext, page), '/sorry');
+  await shows('Sorry');
+  expect((await stop()).entries[1]).toMatchObject({ outcome: 'captured', status: 404 });
 });
 
 test('Capture now takes the tab in front, and not one that it opened behind', async () => {

@@ -4,7 +4,7 @@ import type { Report } from './messages';
 const BY_SCRIPT = /^(script|fetch|xmlhttprequest|iframe|frame)$/;
 
 /** How this document was loaded, from the browser's own timing records. */
-export function loadingOf(): Pick<Report, 'status' | 'isPdf' | 'requests'> {
+export function loadingOf(): Pick<Report, 'status' | 'isPdf' | 'isBareError' | 'requests'> {
   const own = performance.getEntriesByType('navigation') as PerformanceResourceTiming[];
   const resources = performance.getEntriesByType('resource') as PerformanceResourceTiming[];
   const requests = [
@@ -16,9 +16,12 @@ export function loadingOf(): Pick<Report, 'status' | 'isPdf' | 'requests'> {
       url: withoutFragment(name),
       startedAt: performance.timeOrigin + startTime,
     }));
+  const status = own[0]?.responseStatus || 200;
   return {
-    status: own[0]?.responseStatus || 200,
+    status,
     isPdf: document.contentType === 'application/pdf',
+    // The size is also 0 while a body is still arriving.
+    isBareError: status >= 400 && !own[0]?.decodedBodySize && !document.body?.textContent,
     requests,
   };
 }

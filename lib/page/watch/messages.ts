@@ -10,6 +10,8 @@ export interface Report {
   status: number;
   /** The browser's viewer for a PDF, whose own document is empty. */
   isPdf: boolean;
+  /** An error came with no body. Firefox shows a blank document before its own error page. */
+  isBareError: boolean;
   /** Its own request and those of its scripts, which only the debugger can have seen. */
   requests: { url: string; startedAt: number }[];
 }
