@@ -48,7 +48,8 @@ export class Frames {
 
   /** The page as it now stands, unless nothing is new or its top document has not reported. */
   takeState(): RecordedState | undefined {
-    if (this.fresh.size === 0 || !this.reports.has(0)) return undefined;
+    const topReport = this.reports.get(0);
+    if (this.fresh.size === 0 || !topReport) return undefined;
     // Frame IDs rise in the order of creation, and joining changes the references that it is given.
     const reports = [...this.reports].sort(([a], [b]) => a - b).map(([, report]) => report);
     const [top, ...others] = reports.map(({ reading }) => ({
@@ -59,11 +60,9 @@ export class Frames {
       },
     }));
     const state = top && {
+      ...topReport,
       reading: joinFrames(top, others),
       cause: this.cause,
-      status: reports[0]?.status ?? 200,
-      isPdf: reports[0]?.isPdf ?? false,
-      isBareError: reports[0]?.isBareError ?? false,
       restless: reports.flatMap(({ restless }) => restless),
       requests: reports.flatMap(({ requests }) => requests),
     };
